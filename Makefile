@@ -1,0 +1,34 @@
+# make         build build/obake
+# make run     install what is missing, build, and serve (ARGS="--listen ...")
+# make test    install what is missing, and run every test (ONLY=word picks by file name)
+# make lint    formatter, linters and type checker; `make format` rewrites the files
+# make bench   benchmarks (ONLY=name runs one)
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS ?= $(shell nproc)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+include scripts/product.mk
+include scripts/checks.mk
+
+.PHONY: all run clean
+
+# These call make again, since flags are looked up when make starts, before anything is installed.
+all:
+	@scripts/packages.sh check build
+	@$(MAKE) -j$(JOBS) $(BUILD)/obake
+
+run:
+	@scripts/packages.sh install build
+	@$(MAKE) all
+	@exec $(BUILD)/obake serve $(ARGS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,36 @@
+// An asset: what a file, or a built-in name, turned out to hold. Immutable, and shared between
+// threads by retaining its arena.
+#pragma once
+
+#include "base/error.h"
+#include "model/model.h"
+#include "model/windows.h"
+#include "json/writer.h"
+
+#define OB_BUILTIN_PREFIX "builtin:"
+
+typedef struct ob_asset {
+    ob_arena *arena;
+    const char *format; // "obj", "windows" or "builtin"
+    const char *hash;   // SHA-256 in hex: of the file, or of a built-in's GLB
+    size_t size;        // of the file, in bytes; 0 for a built-in
+
+    const ob_model *model;     // never NULL: a windows file's model is its building
+    const ob_windows *windows; // NULL if it has none
+
+    const char *const *warnings;
+    size_t warning_count;
+} ob_asset;
+
+// Recognises the file by its content. The caller releases the result's arena.
+const ob_asset *ob_asset_read(const char *bytes, size_t size, ob_error *error);
+
+// The built-in assets' names, with their prefix. NULL past the last.
+const char *ob_asset_builtin_name(size_t index);
+
+// Makes a built-in asset. The caller releases the result's arena.
+const ob_asset *ob_asset_builtin(size_t index, ob_error *error);
+
+// Writes, into an object that is open: format, hash, size, points, triangles, joints (names),
+// clips, rigid_bodies, windows (a count), bounds ({"min", "max"}) and warnings.
+void ob_asset_summarize(const ob_asset *asset, ob_writer *writer);

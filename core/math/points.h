@@ -1,0 +1,48 @@
+// Many points, one array for each axis, as the kernels want them.
+#pragma once
+
+#include "base/arena.h"
+#include "math/vec3.h"
+
+#include <stdint.h>
+
+// The lanes of the widest kernel set. Arrays are padded to a multiple of it, so that no kernel has
+// a tail to treat apart. The padding holds anything.
+enum {
+    OB_BLOCK = 16
+};
+
+typedef struct ob_points {
+    float *x, *y, *z;
+    uint32_t count;
+} ob_points;
+
+static inline uint32_t ob_block_count(uint32_t point_count)
+{
+    return (point_count + OB_BLOCK - 1) / OB_BLOCK;
+}
+
+// All at the origin. False if memory ran out.
+static inline bool ob_points_init(ob_points *points, ob_arena *arena, uint32_t count)
+{
+    size_t padded = (size_t)ob_block_count(count) * OB_BLOCK;
+    float *all = OB_ARENA_NEW(arena, float, 3 * padded);
+
+    if (all == NULL) {
+        return false;
+    }
+    *points = (ob_points){all, all + padded, all + 2 * padded, count};
+    return true;
+}
+
+static inline ob_vec3 ob_points_get(const ob_points *points, uint32_t index)
+{
+    return (ob_vec3){points->x[index], points->y[index], points->z[index]};
+}
+
+static inline void ob_points_set(const ob_points *points, uint32_t index, ob_vec3 point)
+{
+    points->x[index] = point.x;
+    points->y[index] = point.y;
+    points->z[index] = point.z;
+}

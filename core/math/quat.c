@@ -1,0 +1,59 @@
+#include "math/quat.h"
+
+ob_quat ob_quat_normalize(ob_quat q)
+{
+    float length = sqrtf(ob_quat_dot(q, q));
+
+    if (!(length > 1e-15f)) {
+        return OB_QUAT_IDENTITY;
+    }
+    return (ob_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+ob_quat ob_quat_about(ob_vec3 axis, double angle)
+{
+    ob_vec3 part = ob_scale(axis, (float)ob_sin(angle / 2));
+
+    return (ob_quat){part.x, part.y, part.z, (float)ob_cos(angle / 2)};
+}
+
+ob_quat ob_quat_between(ob_vec3 from, ob_vec3 to)
+{
+    // w is 1 + from . to, in a form that keeps its digits when the two are nearly opposite.
+    ob_vec3 sum = ob_add(from, to);
+    ob_vec3 axis = ob_cross(from, sum);
+    float w = ob_dot(sum, sum) / 2;
+
+    if (w < 1e-8f) {
+        axis = ob_cross(ob_sideways(from), from);
+        w = 0;
+    }
+    return ob_quat_normalize((ob_quat){axis.x, axis.y, axis.z, w});
+}
+
+ob_quat ob_quat_steer(ob_quat q, ob_vec3 forward)
+{
+    return ob_quat_normalize(ob_quat_mul(ob_quat_between(ob_rotate(q, OB_AXIS_Z), forward), q));
+}
+
+ob_quat ob_quat_facing(ob_vec3 forward)
+{
+    ob_vec3 level = ob_normalize((ob_vec3){forward.x, 0, forward.z}, OB_AXIS_Z);
+    ob_quat heading = ob_quat_normalize(level.z > 0 ? (ob_quat){0, level.x, 0, 1 + level.z}
+                                                    : (ob_quat){0, 1 - level.z, 0, level.x});
+
+    return ob_quat_steer(heading, forward);
+}
+
+ob_quat ob_quat_mix(ob_quat a, ob_quat b, float t)
+{
+    float keep = 1 - t;
+    float take = ob_quat_dot(a, b) < 0 ? -t : t;
+
+    return ob_quat_normalize((ob_quat){
+        a.x * keep + b.x * take,
+        a.y * keep + b.y * take,
+        a.z * keep + b.z * take,
+        a.w * keep + b.w * take,
+    });
+}

@@ -1,0 +1,61 @@
+# Tests, linters and benchmarks.
+
+.PHONY: test test-programs lint format tidy bench
+
+TEST_FLAGS := $(SERVER_FLAGS) -Itests $(call package_flags,cmocka)
+TEST_SOURCES := $(call sources,tests)
+SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support))
+UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(call sources,tests/unit))
+NODE_MODULES := $(addsuffix /node_modules/.package-lock.json,clients/web tests)
+
+$(OBJECTS)/tests/%.o: LAYER_FLAGS = $(TEST_FLAGS)
+
+$(BUILD)/tests/support.a: $(SUPPORT_OBJECTS)
+	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tests/%: $(OBJECTS)/tests/%.o $(BUILD)/tests/support.a $(LIBRARIES)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(SERVER_LIBRARIES) $(call package_libraries,cmocka)
+
+test-programs: $(BUILD)/obake $(UNIT_TESTS)
+
+# The sanitized build makes its 16-lane kernels from ordinary instructions, so that their source is
+# tested on machines without AVX-512 too.
+SANITIZED := BUILD=$(BUILD)/sanitized VIEWER=$(VIEWER) AVX512_FLAGS=-Wno-psabi CFLAGS="-O1 -g \
+             -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+             -fno-omit-frame-pointer -DOB_EMULATE_AVX512"
+
+test:
+	@scripts/packages.sh install build test
+	@$(MAKE) -j$(JOBS) $(NODE_MODULES) test-programs
+	@$(MAKE) -j$(JOBS) $(SANITIZED) test-programs
+	@node tests/run.mjs $(BUILD) $(ONLY)
+
+C_FILES := $(shell find core api server tests -name node_modules -prune -o -name '*.[ch]' -print)
+BIOME := tests/node_modules/.bin/biome
+
+# A file is linted again only when it, or a header that it includes, has changed.
+$(BUILD)/tidy/%.passed: $(OBJECTS)/%.o .clang-tidy
+	@mkdir -p $(@D) && echo "  TIDY  $*.c"
+	@clang-tidy --quiet $*.c -- -std=c17 $(TEST_FLAGS) 2> $@.log || { cat $@.log; false; }
+	@mv $@.log $@
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
+
+lint:
+	@scripts/packages.sh install build test lint
+	@$(MAKE) $(NODE_MODULES)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@$(BIOME) ci --error-on-warnings .
+	@cd clients/web && node_modules/.bin/tsc --noEmit
+	@node scripts/check-layers.mjs
+	@$(MAKE) -j$(JOBS) tidy
+
+format: $(NODE_MODULES)
+	@clang-format -i $(C_FILES)
+	@$(BIOME) check --write .
+
+bench:
+	@scripts/packages.sh install build test
+	@$(MAKE) -j$(JOBS) $(NODE_MODULES) $(BUILD)/obake $(BUILD)/tests/bench/core
+	@node tests/bench/run.mjs $(BUILD) $(ONLY)
