@@ -1,0 +1,80 @@
+#include "formats/windows_file.h"
+
+#include "formats/windows.h"
+#include "model/building/building.h"
+#include "json/parse.h"
+
+#include <string.h>
+
+// Room for the most windows, with rich outlines and indented. A tree is many times its text's size.
+#define SIZE_LIMIT ((size_t)32 * 1024 * 1024)
+
+bool ob_is_json(const char *text, size_t size)
+{
+    size_t at = 0;
+
+    while (at < size && text[at] != '\0' && strchr(" \t\r\n", text[at]) != NULL) {
+        at++;
+    }
+    return at < size && (text[at] == '{' || text[at] == '[');
+}
+
+static bool resembles_window(const cJSON *json)
+{
+    return ob_json_member(json, "center") != NULL || ob_json_member(json, "normal") != NULL ||
+           ob_json_member(json, "vertices") != NULL;
+}
+
+// NULL if it is meant to be a windows file, however faulty.
+static const char *other_kind(const cJSON *json)
+{
+    const cJSON *entities = ob_json_member(json, "entities");
+
+    if (ob_json_member(ob_json_member(json, "asset"), "version") != NULL) {
+        return "glTF, which obake does not read. Export the mesh as Wavefront OBJ, in metres with "
+               "Y up.";
+    }
+    if (entities != NULL && !resembles_window(entities)) {
+        return "a scene document, not an asset. Send it to /v1/scenes/{name} or "
+               "/v1/presets/{name}.";
+    }
+    for (const cJSON *member = json->child; member != NULL; member = member->next) {
+        if (resembles_window(member) || cJSON_GetObjectItem(member, "normal") != NULL) {
+            return NULL;
+        }
+    }
+    return "JSON, but not a windows file. That has the form {\"name\": {\"center\": [x, y, z], "
+           "\"normal\": [x, y, z]}, ...}.";
+}
+
+static bool read_tree(ob_import *import, const cJSON *json, ob_error *error)
+{
+    ob_asset *asset = import->asset;
+    const char *kind = json->child != NULL ? other_kind(json) : NULL;
+
+    if (kind != NULL) {
+        return ob_fail(error, OB_UNSUPPORTED_FORMAT, "This is %s", kind);
+    }
+    asset->windows = ob_windows_read(json, asset->arena, error);
+    return asset->windows != NULL;
+}
+
+bool ob_windows_file_read(ob_import *import, ob_error *error)
+{
+    if (import->size > SIZE_LIMIT) {
+        return ob_fail(error, OB_LIMIT,
+                       "The only JSON asset is a windows file, which may have %zu MiB. If this is "
+                       "glTF, export the mesh as Wavefront OBJ.",
+                       SIZE_LIMIT >> 20);
+    }
+
+    cJSON *json = ob_json_parse(import->bytes, import->size, error);
+    bool ok = json != NULL && read_tree(import, json, error);
+
+    cJSON_Delete(json);
+    if (!ok) {
+        return false;
+    }
+    import->asset->model = ob_building_model(import->asset->arena, import->asset->windows);
+    return import->asset->model != NULL || ob_fail_memory(error);
+}

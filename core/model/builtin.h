@@ -1,0 +1,30 @@
+// The models that are made by code. Each is the same to the bit on every machine, lives in
+// `arena`, and is NULL if memory ran out.
+#pragma once
+
+#include "model/model.h"
+#include "model/windows.h"
+
+// What a model has when nothing else is known.
+extern const ob_material ob_plain_material;
+
+// Faces +Z. The origin is the centre of the sphere of radius 0.5 that stands for it in the physics.
+const ob_model *ob_ghost_model(ob_arena *arena);
+
+// Along +Z: the nozzle from its mouth at 0 to 0.5, then the hose to 4, with a rope's rig.
+const ob_model *ob_hose_model(ob_arena *arena);
+
+// The origin is the hose's inlet, on top. It stands on y = -0.8.
+const ob_model *ob_canister_model(ob_arena *arena);
+
+// Around the origin, along Y, and 1 across. The capsule is 2 high, and the torus 0.3.
+const ob_model *ob_sphere_model(ob_arena *arena);
+const ob_model *ob_box_model(ob_arena *arena);
+const ob_model *ob_plane_model(ob_arena *arena);
+const ob_model *ob_capsule_model(ob_arena *arena);
+const ob_model *ob_cylinder_model(ob_arena *arena);
+const ob_model *ob_cone_model(ob_arena *arena);
+const ob_model *ob_torus_model(ob_arena *arena);
+
+// A fan of windows that faces +Z, 22 from (0, 0, -20).
+const ob_windows *ob_mansion_windows(ob_arena *arena);
