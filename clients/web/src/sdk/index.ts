@@ -1,1 +1,15 @@
-export type Vector = [x: number, y: number, z: number];
+// The obake SDK, for browsers and Node. It depends on nothing. See docs/web.md.
+
+export { type ChainJoint, chainJoints } from "./chain";
+export { Client, type ClientOptions } from "./client";
+export { SceneClock } from "./clock";
+export type { Socket, SocketClass, StreamStatus } from "./connection";
+export type * from "./document";
+export { InputQueue } from "./inputs";
+export { aimAlong, type Pose, type Quaternion, type Vector } from "./math";
+export type * from "./messages";
+export { ObakeError, type Problem } from "./problem";
+export type * from "./resources";
+export type * from "./state";
+export { definitionOf, SceneStream, type StreamOptions, type View } from "./stream";
+export { type Sample, Timeline } from "./timeline";

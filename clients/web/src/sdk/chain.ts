@@ -1,0 +1,36 @@
+import type { Quaternion, Vector } from "./math";
+import { cross, dot, forwardOf, multiply, normalized, subtract } from "./math";
+
+export interface ChainJoint {
+  position: Vector;
+  rotation: Quaternion;
+}
+
+/** Turns `rotation` the shortest way until its +Z lies along `direction`. */
+function turnedAlong(rotation: Quaternion, direction: Vector): Quaternion {
+  const forward = forwardOf(rotation);
+  const length = Math.hypot(...direction);
+  const w = length + dot(forward, direction);
+
+  if (length < 1e-9) {
+    return rotation;
+  }
+  if (w < 1e-9 * length) {
+    // Straight back: every half turn is as short as any other.
+    return multiply(rotation, [1, 0, 0, 0]);
+  }
+  return normalized(multiply([...cross(forward, direction), w], rotation));
+}
+
+/** The world-space joints that bend a chain's mesh, from its entity's rotation and its links. */
+export function chainJoints(rotation: Quaternion, links: Vector[]): ChainJoint[] {
+  let turned = rotation;
+
+  return links.map((position, index) => {
+    const before = links[index - 1];
+    if (before) {
+      turned = turnedAlong(turned, subtract(links[index + 1] ?? position, before));
+    }
+    return { position, rotation: turned };
+  });
+}

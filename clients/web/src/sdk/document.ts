@@ -1,0 +1,44 @@
+// The scene document of docs/scenes.md.
+
+import type { Quaternion, Vector } from "./math";
+
+/** A motion or a deformer. `Client.kinds` lists the parameters of each type. */
+export interface StackEntry {
+  type: string;
+  [parameter: string]: unknown;
+}
+
+export type Collider =
+  | { shape: "sphere"; radius?: number }
+  | { shape: "capsule"; radius?: number; height?: number }
+  | { shape: "box"; size?: Vector }
+  | { shape: "plane" };
+
+export interface Definition {
+  position?: Vector;
+  rotation?: Quaternion;
+  scale?: number | Vector;
+  parent?: string | null;
+  count?: number | null;
+  model?: string | null;
+  occluder?: boolean;
+  collider?: Collider | null;
+  motion?: StackEntry[];
+  deformers?: StackEntry[];
+}
+
+export interface SceneDocument {
+  entities: Record<string, Definition>;
+  players?: Record<string, Definition> | null;
+  max_players?: number;
+  tick_rate?: number;
+  seed?: number;
+  paused?: boolean;
+  anchors?: Record<string, { position: Vector; label?: string }>;
+}
+
+/** One step of a JSON Patch (RFC 6902). */
+export type PatchOperation =
+  | { op: "add" | "replace" | "test"; path: string; value: unknown }
+  | { op: "move" | "copy"; path: string; from: string }
+  | { op: "remove"; path: string };

@@ -1,0 +1,67 @@
+import type { Input } from "./state";
+
+/** The server takes 64 KiB a message. A character is at most three bytes. */
+const BATCH_CHARACTERS = 20_000;
+const BATCH_LIMIT = 256;
+
+/** A later pose replaces an earlier one, but a click or a gulp must not vanish in a merge. */
+function mayMerge(earlier: Input | undefined, later: Input): boolean {
+  const switched = earlier?.on !== undefined && later.on !== undefined && earlier.on !== later.on;
+  return !switched && !(earlier?.gulp && later.gulp !== undefined);
+}
+
+function merged(batch: Input[], inputs: Input[]): Input[] | null {
+  const byEntity = new Map(batch.map((input) => [input.entity, input]));
+
+  if (byEntity.size < batch.length) {
+    return null;
+  }
+  for (const input of inputs) {
+    const earlier = byEntity.get(input.entity);
+    if (!mayMerge(earlier, input)) {
+      return null;
+    }
+    byEntity.set(input.entity, {
+      ...earlier,
+      ...input,
+      ...(earlier?.teleport && { teleport: true }),
+    });
+  }
+
+  const result = [...byEntity.values()];
+  return JSON.stringify(result).length <= BATCH_CHARACTERS ? result : null;
+}
+
+/** Inputs that wait to be sent, in batches of one message each. */
+export class InputQueue {
+  private batches: Input[][] = [];
+
+  /** Copies the inputs, which stay together in one batch. False if the queue is full. */
+  add(inputs: Input[]): boolean {
+    const text = JSON.stringify(inputs);
+    if (text.length > BATCH_CHARACTERS) {
+      throw new RangeError("These inputs are too many for one message: use Client.sendInputs.");
+    }
+
+    const copies: Input[] = JSON.parse(text);
+    const last = this.batches.at(-1);
+    const joined = last && merged(last, copies);
+
+    if (joined) {
+      this.batches.splice(-1, 1, joined);
+    } else if (this.batches.length >= BATCH_LIMIT) {
+      return false;
+    } else if (copies.length > 0) {
+      this.batches.push(copies);
+    }
+    return true;
+  }
+
+  take(): Input[] | undefined {
+    return this.batches.shift();
+  }
+
+  clear(): void {
+    this.batches = [];
+  }
+}

@@ -1,0 +1,85 @@
+// The replies of docs/api.md.
+
+import type { SceneDocument } from "./document";
+import type { Vector } from "./math";
+
+export interface SceneSummary {
+  name: string;
+  epoch: number;
+  tick: number;
+  tick_rate: number;
+  paused: boolean;
+  entities: number;
+  players: number;
+  subscribers: number;
+  warnings: string[];
+}
+
+export interface PresetSummary {
+  name: string;
+  revision: number;
+  saved: string;
+}
+
+export interface Preset {
+  document: SceneDocument;
+  /** Pass it as `ifMatch` to write only over this very revision. */
+  etag: string;
+}
+
+export interface SavedPreset {
+  name: string;
+  revision: number;
+  warnings: string[];
+}
+
+export interface Asset {
+  name: string;
+  format: string;
+  hash: string;
+  size: number;
+  points: number;
+  triangles: number;
+  joints: string[];
+  warnings: string[];
+}
+
+export interface Parameter {
+  name: string;
+  type: "number" | "integer" | "boolean" | "choice" | "vector" | "points" | "entity" | "windows";
+  required: boolean;
+  help: string;
+  unit?: string;
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  choices?: string[];
+  slider?: [from: number, to: number];
+}
+
+export interface Kind {
+  type: string;
+  help: string;
+  parameters: Parameter[];
+}
+
+export interface Kinds {
+  motions: Kind[];
+  deformers: Kind[];
+}
+
+export interface Lines {
+  tick: number;
+  lines: Record<string, Vector[]>;
+}
+
+export interface DeformedMesh {
+  tick: number;
+  positions: Vector[];
+  normals: Vector[];
+  triangles: [number, number, number][];
+}
+
+export interface ServerStatus {
+  version: string;
+}

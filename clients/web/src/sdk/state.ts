@@ -1,0 +1,63 @@
+// The state and the inputs of docs/scenes.md. All state is in world space.
+
+import type { Pose, Quaternion, Vector } from "./math";
+
+export interface FlightState {
+  phase: "waiting" | "flying" | "captured";
+  from: string | null;
+  to: string | null;
+  target: Vector;
+  outside: boolean;
+  cleaner: string | null;
+}
+
+export interface ChainState {
+  links: Vector[];
+  start: number;
+  end: number;
+}
+
+export interface FunnelState {
+  type: "funnel";
+  weight: number;
+  nozzle: string | null;
+  space?: Pose;
+}
+
+export interface GulpState {
+  type: "gulp";
+  /** Ages in seconds, oldest first. */
+  swallows: number[];
+}
+
+/** A newer server may send other types too. */
+export type DeformerState = FunnelState | GulpState;
+
+export interface EntityState extends Pose {
+  visible: boolean;
+  path?: { distance: number; length: number };
+  flight?: FlightState;
+  cleaner?: { on: boolean; count: number };
+  chain?: ChainState;
+  deformers?: DeformerState[];
+  /** The model's deformed points, for the entities in a stream's `vertices`. */
+  positions?: Vector[];
+}
+
+export interface SceneState {
+  epoch: number;
+  tick: number;
+  time: number;
+  hash: string;
+  entities: Record<string, EntityState>;
+}
+
+export interface Input {
+  entity: string;
+  /** Relative to the parent, as is `rotation`. */
+  position?: Vector;
+  rotation?: Quaternion;
+  teleport?: boolean;
+  on?: boolean;
+  gulp?: boolean;
+}

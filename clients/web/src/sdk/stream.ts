@@ -1,0 +1,265 @@
+import { SceneClock } from "./clock";
+import { Connection, type SocketClass, type StreamStatus } from "./connection";
+import type { Definition } from "./document";
+import { Emitter } from "./emitter";
+import { InputQueue } from "./inputs";
+import { clamp } from "./math";
+import type { Frame, Hello, SceneDescription, ServerMessage } from "./messages";
+import { ObakeError } from "./problem";
+import type { Input } from "./state";
+import { type Sample, Timeline } from "./timeline";
+
+/** What to be sent. See docs/stream.md. */
+export interface View {
+  /** Frames a second; 30 by default. */
+  rate?: number;
+  entities?: string[];
+  vertices?: string[];
+}
+
+export interface StreamOptions extends View {
+  /** A secret key, to join as a player. */
+  player?: string;
+  /** Seconds to draw behind the server. By default two frames, the line's latency and a margin. */
+  delay?: number;
+  /** The most frames to be unacknowledged; half a second's worth by default. */
+  window?: number;
+}
+
+interface StreamEvents {
+  status: StreamStatus;
+  /** A connection or an epoch began. `scene` follows. */
+  hello: Hello;
+  /** At once, and so before `sample` shows it. */
+  scene: SceneDescription;
+  /** At once, and not blended. */
+  frame: Frame;
+  /** The server refused a message, such as an input. */
+  problem: ObakeError;
+}
+
+const DEFAULT_RATE = 30;
+const JITTER_MARGIN = 0.03;
+const INPUT_INTERVAL_MS = 16;
+
+/** A few probes in quick succession set the clock, and slow ones then keep it. */
+const QUICK_PROBES = 5;
+const QUICK_PROBE_MS = 100;
+const SLOW_PROBE_MS = 2000;
+
+const localTime = () => performance.now() / 1000;
+
+/** What the document says about an entity such as `ghost.3` or `cleaner@ID`. */
+export function definitionOf(scene: SceneDescription, entity: string): Definition | undefined {
+  const origin = Object.hasOwn(scene.entities, entity) ? scene.entities[entity] : undefined;
+  const { entities, players } = scene.document;
+
+  return origin && (origin.player === null ? entities : players)?.[origin.definition];
+}
+
+/** A live scene. Get one from `Client.stream`, and call `sample` for each picture. */
+export class SceneStream extends Emitter<StreamEvents> {
+  /** Seconds to draw behind the server, or undefined to have it chosen. */
+  delay: number | undefined;
+  /** The latest description, which `sample` may not have reached yet. */
+  scene: SceneDescription | null = null;
+  /** This client's public id, if it is a player. */
+  player: string | null = null;
+  readonly clock = new SceneClock();
+
+  private readonly timeline = new Timeline();
+  private readonly inputs = new InputQueue();
+  private readonly connection: Connection;
+  private unacknowledged = 0;
+  private newSocket = true;
+  private probeTimer?: ReturnType<typeof setTimeout>;
+  private inputTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly address: URL,
+    socketClass: SocketClass,
+    private options: StreamOptions,
+  ) {
+    super();
+    if (!Number.isInteger(this.window) || this.window < 1 || this.window > 256) {
+      throw new RangeError(
+        "The window must be a whole number from 1 to 256, and the rate a number.",
+      );
+    }
+
+    this.delay = options.delay;
+    this.connection = new Connection(socketClass, {
+      url: () => this.prepareSocket(),
+      receive: (message) => this.receive(message),
+      report: (status) => this.report(status),
+    });
+    this.connection.open();
+  }
+
+  get status(): StreamStatus {
+    return this.connection.status;
+  }
+
+  /** The last frame that arrived. */
+  get newest(): Frame | null {
+    return this.timeline.newest;
+  }
+
+  /** The delay in use, in seconds. */
+  get effectiveDelay(): number {
+    const rate = Math.min(this.rate, this.scene?.tick_rate ?? this.rate);
+    return this.delay ?? 2 / rate + this.clock.roundTrip / 2 + JITTER_MARGIN;
+  }
+
+  /** The scene as it should be drawn now, or null while there is no frame. */
+  sample(): Sample | null {
+    const { newest } = this.timeline;
+    if (!newest) {
+      return null;
+    }
+    return this.timeline.sample(this.clock.advance(localTime(), this.effectiveDelay, newest.time));
+  }
+
+  /**
+   * Call it as often as you like: about 60 messages a second go out, with the latest poses and
+   * every switch and gulp. Returns false, and drops the inputs, if the stream cannot take them.
+   */
+  send(inputs: Input | Input[]): boolean {
+    if (this.newSocket || this.status.state !== "open" || !this.inputs.add([inputs].flat())) {
+      return false;
+    }
+    if (this.inputTimer === undefined) {
+      this.flushInputs();
+    }
+    return true;
+  }
+
+  /** Asks for other frames, over a new connection. */
+  setView(view: View): void {
+    this.options = { ...this.options, ...view };
+    this.connection.open();
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private get rate(): number {
+    return this.options.rate ?? DEFAULT_RATE;
+  }
+
+  private get window(): number {
+    return this.options.window ?? clamp(Math.ceil(this.rate / 2), 4, 256);
+  }
+
+  private prepareSocket(): URL {
+    const { entities, vertices, player } = this.options;
+    const url = new URL(this.address);
+    const query = {
+      rate: String(this.rate),
+      window: String(this.window),
+      entities: entities?.join(","),
+      vertices: vertices?.join(","),
+      player,
+    };
+
+    for (const [name, value] of Object.entries(query)) {
+      if (value) {
+        url.searchParams.set(name, value);
+      }
+    }
+
+    // A form's "+" for a space is not understood everywhere that "%20" is.
+    url.search = url.search.replaceAll("+", "%20");
+    this.newSocket = true;
+    return url;
+  }
+
+  private receive(message: ServerMessage): void {
+    switch (message.type) {
+      case "hello":
+        this.greet(message);
+        break;
+      case "scene":
+        this.scene = message;
+        this.emit("scene", message);
+        break;
+      case "frame":
+        this.addFrame(message);
+        break;
+      case "clock":
+        this.clock.set(message);
+        break;
+      case "probe":
+        this.clock.addProbe(message.client_time, message.server_time, localTime());
+        break;
+      case "error":
+        this.emit("problem", new ObakeError(message));
+        break;
+    }
+  }
+
+  private greet(hello: Hello): void {
+    // Another data folder, or a scene deleted and made again, may repeat an epoch's number.
+    if (hello.epoch === this.scene?.epoch && hello.tick >= (this.newest?.tick ?? 0)) {
+      this.timeline.interrupt(hello.tick);
+    } else {
+      this.timeline.clear();
+      this.clock.restart();
+      this.inputs.clear();
+    }
+    if (this.newSocket) {
+      this.newSocket = false;
+      this.unacknowledged = 0;
+      this.clock.forgetProbes();
+      this.probe(QUICK_PROBES);
+    }
+
+    this.clock.set(hello.clock);
+    this.scene = hello;
+    this.player = hello.player;
+    this.emit("hello", hello);
+    this.emit("scene", hello);
+  }
+
+  private addFrame(frame: Frame): void {
+    // Frames drive the acknowledgements, since a hidden tab's timers hardly run.
+    this.unacknowledged += 1;
+    if (this.unacknowledged >= this.window / 3) {
+      this.unacknowledged = 0;
+      this.connection.send({ type: "ack", tick: frame.tick });
+    }
+
+    if (frame.epoch === this.scene?.epoch) {
+      this.timeline.horizon = this.effectiveDelay + 1;
+      this.timeline.add(frame, this.scene);
+      this.emit("frame", frame);
+    }
+  }
+
+  private probe(quickOnes: number): void {
+    const wait = quickOnes > 0 ? QUICK_PROBE_MS : SLOW_PROBE_MS;
+
+    clearTimeout(this.probeTimer);
+    this.connection.send({ type: "probe", client_time: localTime() });
+    this.probeTimer = setTimeout(() => this.probe(quickOnes - 1), wait);
+  }
+
+  private flushInputs(): void {
+    const batch = this.inputs.take();
+
+    this.inputTimer = undefined;
+    if (batch) {
+      this.connection.send(batch.map((input) => ({ type: "input", ...input })));
+      this.inputTimer = setTimeout(() => this.flushInputs(), INPUT_INTERVAL_MS);
+    }
+  }
+
+  private report(status: StreamStatus): void {
+    if (status.state !== "open") {
+      clearTimeout(this.probeTimer);
+      this.inputs.clear();
+    }
+    this.emit("status", status);
+  }
+}

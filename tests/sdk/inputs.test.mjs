@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertNear, rotate, sdk, seeded } from "./support.mjs";
+
+function drain(queue) {
+  const batches = [];
+  for (let batch = queue.take(); batch; batch = queue.take()) {
+    batches.push(batch);
+  }
+  return batches;
+}
+
+test("poses merge into the latest, as a copy, and a teleport sticks", () => {
+  const queue = new sdk.InputQueue();
+  const position = [1, 0, 0];
+
+  queue.add([{ entity: "a", position: [9, 9, 9], teleport: true, on: true }]);
+  queue.add([{ entity: "a", position, teleport: false, on: undefined }]);
+  position[0] = 2;
+
+  assert.deepEqual(drain(queue), [
+    [{ entity: "a", position: [1, 0, 0], teleport: true, on: true }],
+  ]);
+});
+
+test("merging loses no switch, no gulp and no final pose", () => {
+  const story = (inputs, entity) => {
+    const own = inputs.filter((input) => input.entity === entity);
+    const switches = own.filter((input) => "on" in input).map((input) => input.on);
+    return {
+      switches: switches.filter((on, index) => on !== switches[index - 1]),
+      gulps: own.filter((input) => input.gulp).length,
+      position: own.filter((input) => input.position).at(-1)?.position,
+    };
+  };
+
+  for (let seed = 0; seed < 100; seed++) {
+    const random = seeded(seed);
+    const queue = new sdk.InputQueue();
+    const input = () => ({
+      entity: random() < 0.5 ? "a" : "b",
+      ...(random() < 0.8 && { position: [random(), 0, 0] }),
+      ...(random() < 0.2 && { on: random() < 0.5 }),
+      ...(random() < 0.1 && { gulp: random() < 0.8 }),
+    });
+    const calls = Array.from({ length: 100 }, () =>
+      random() < 0.8 ? [input()] : [input(), input()],
+    );
+
+    assert.ok(calls.every((inputs) => queue.add(inputs)));
+
+    const batches = drain(queue);
+    assert.ok(batches.length < calls.length);
+    for (const entity of ["a", "b"]) {
+      assert.deepEqual(story(batches.flat(), entity), story(calls.flat(), entity));
+    }
+  }
+});
+
+test("no message outgrows the server's limit, and the queue says when it is full", () => {
+  const queue = new sdk.InputQueue();
+  const inputs = Array.from({ length: 1000 }, (_, i) => ({
+    entity: "窓".repeat(80) + i,
+    on: true,
+  }));
+
+  assert.throws(() => queue.add(inputs), RangeError);
+  assert.ok(inputs.every((input) => queue.add([input])));
+
+  const batches = drain(queue);
+  const typed = (batch) => JSON.stringify(batch.map((input) => ({ type: "input", ...input })));
+  assert.deepEqual(batches.flat(), inputs);
+  assert.ok(batches.every((batch) => Buffer.byteLength(typed(batch)) <= 65_536));
+
+  const taken = inputs.filter(() => queue.add([{ entity: "hose", gulp: true }]));
+  assert.deepEqual([taken.length, drain(queue).length], [256, 256]);
+});
+
+test("aimAlong points +Y along any direction, and keeps X level", () => {
+  const random = seeded(3);
+  const directions = Array.from({ length: 200 }, () => [0, 0, 0].map(() => random(-5, 5)));
+
+  for (const direction of [[0, 1, 0], [0, -2, 0], ...directions]) {
+    const rotation = sdk.aimAlong(direction);
+    const unit = direction.map((value) => value / Math.hypot(...direction));
+
+    assertNear(rotate(rotation, [0, 1, 0]), unit);
+    assertNear(rotate(rotation, [1, 0, 0])[1], 0);
+  }
+});
+
+test("a chain's joints follow a circle's tangents without twisting", () => {
+  const angles = Array.from({ length: 20 }, (_, index) => index * 0.3);
+  const links = angles.map((angle) => [0, Math.cos(angle), Math.sin(angle)]);
+  const joints = sdk.chainJoints([0, 0, 0, 1], links);
+
+  for (const [index, { rotation }] of joints.entries()) {
+    const angle = angles[index] - (index === 19 ? 0.15 : 0);
+    assertNear(rotate(rotation, [0, 0, 1]), [0, -Math.sin(angle), Math.cos(angle)]);
+    assertNear(rotate(rotation, [1, 0, 0]), [1, 0, 0]);
+  }
+});
+
+test("a chain that is bunched up or folded back has finite joints", () => {
+  const links = [0, 0, 0, -1].map((z) => [0, 0, z]);
+  const forwards = sdk
+    .chainJoints([0, 0, 0, 1], links)
+    .map((j) => rotate(j.rotation, [0, 0, 1])[2]);
+
+  assertNear(forwards, [1, 1, -1, -1]);
+});
