@@ -47,5 +47,6 @@ enum {
 void channel_send(channel *stream, const blob_slice *slices, size_t count);
 
 // Ends the channel: after the message under way, sends `farewell` (unless it is NULL) and then
-// the WebSocket close `code`. The owner must forget the channel, and gets no more callbacks.
+// the WebSocket close `code`. The owner must forget the channel, and gets no more callbacks. The
+// caller keeps its reference to `farewell`.
 void channel_close(channel *stream, int code, blob *farewell);
