@@ -2,11 +2,1355 @@ openapi: 3.1.0
 info:
   title: obake
   version: "1"
+  summary: A procedural animation server.
+  description: |
+    obake steps scenes at fixed ticks and streams them to clients. Space is right-handed with Y up,
+    in metres, seconds and radians.
+
+    A refused request changes nothing, and an accepted write is on disk before it is answered. An
+    unknown field or query parameter is an error. Every `GET` but the stream's also answers `HEAD`.
+
+    The reply schemas list exactly what this version sends. Later versions may add to them, so
+    ignore fields and message types that you do not know.
+servers:
+  - url: /
+security:
+  - {}
+  - bearer: []
+tags:
+  - { name: Server, description: "The viewer, health and self-description." }
+  - { name: Presets, description: "Stored scene documents, with their revisions." }
+  - { name: Scenes, description: Running scenes. }
+  - { name: Assets, description: Models and windows files. }
+
 paths:
+  /:
+    get:
+      operationId: getViewer
+      tags: [Server]
+      summary: The viewer
+      security: []
+      responses:
+        "200":
+          description: The viewer's page.
+          content:
+            text/html: {}
+        "304": { $ref: "#/components/responses/NotModified" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /viewer/{file}:
+    get:
+      operationId: getViewerFile
+      tags: [Server]
+      summary: One of the viewer's files
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The file.
+          content:
+            "*/*": {}
+        "304": { $ref: "#/components/responses/NotModified" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /healthz:
     get:
       operationId: getHealth
+      tags: [Server]
       summary: Health
+      security: []
       responses:
         "200":
           description: Scenes are restored, and requests can be served.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Health" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /status:
+    get:
+      operationId: getStatus
+      tags: [Server]
+      summary: The process and its scenes, for operators
+      responses:
+        "200":
+          description: The status.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Status" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      tags: [Server]
+      summary: This description
+      responses:
+        "200":
+          description: An OpenAPI 3.1 document.
+          content:
+            application/yaml: {}
+        "304": { $ref: "#/components/responses/NotModified" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /scene.schema.json:
+    get:
+      operationId: getSceneSchema
+      tags: [Server]
+      summary: The scene document's JSON Schema
+      responses:
+        "200":
+          description: A JSON Schema (2020-12), made from the parameter tables.
+          content:
+            application/schema+json:
+              schema: { type: object }
+        "304": { $ref: "#/components/responses/NotModified" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1:
+    get:
+      operationId: listRoutes
+      tags: [Server]
+      summary: The route table
+      responses:
+        "200":
+          description: Every route.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/RouteList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/kinds:
+    get:
+      operationId: listKinds
+      tags: [Server]
+      summary: The kinds of motion and deformer, with their parameters
+      responses:
+        "200":
+          description: The parameter tables.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/KindList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/presets:
+    get:
+      operationId: listPresets
+      tags: [Presets]
+      summary: List the presets
+      responses:
+        "200":
+          description: Each preset, at its latest revision.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/PresetList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/presets/{name}:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: getPreset
+      tags: [Presets]
+      summary: Read a preset
+      parameters:
+        - name: revision
+          in: query
+          description: The latest by default.
+          schema: { $ref: "#/components/schemas/Revision" }
+      responses:
+        "200":
+          description: The document.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Document" }
+        "304": { $ref: "#/components/responses/NotModified" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      operationId: putPreset
+      tags: [Presets]
+      summary: Store a document as the next revision
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - name: If-None-Match
+          in: header
+          description: With `*`, the request is refused if the name is taken.
+          schema: { type: string }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Document" }
+      responses:
+        "200":
+          description: The preset has a new revision.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/SavedPreset" }
+        "201":
+          description: The preset is new.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/SavedPreset" }
+        "412": { $ref: "#/components/responses/Stale" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deletePreset
+      tags: [Presets]
+      summary: Delete a preset, with every revision
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+      responses:
+        "204": { description: Deleted. Scenes that were started from it run on. }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "412": { $ref: "#/components/responses/Stale" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/presets/{name}/revisions:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: listRevisions
+      tags: [Presets]
+      summary: List a preset's revisions
+      responses:
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/RevisionList" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes:
+    get:
+      operationId: listScenes
+      tags: [Scenes]
+      summary: List the scenes
+      responses:
+        "200":
+          description: A summary of each.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/SceneList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: getScene
+      tags: [Scenes]
+      summary: Read a scene's document
+      responses:
+        "200":
+          description: The document as edited, without defaults.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Document" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      operationId: putScene
+      tags: [Scenes]
+      summary: Start a scene at tick 0, in a new epoch
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - $ref: "#/components/schemas/Document"
+                - $ref: "#/components/schemas/FromPreset"
+      responses:
+        "200":
+          description: The scene was replaced.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Summary" }
+        "201":
+          description: The scene is new.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Summary" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: patchScene
+      tags: [Scenes]
+      summary: Edit a scene between two ticks
+      description: |
+        The patch applies to the document as `GET` gives it. With any other `Content-Type`, an array
+        is a JSON Patch and an object a Merge Patch. A stack entry whose index and `type` stay keeps
+        its state. `tick_rate` and `seed` need a `PUT`.
+      requestBody:
+        required: true
+        content:
+          application/merge-patch+json:
+            schema: { type: object }
+          application/json-patch+json:
+            schema: { $ref: "#/components/schemas/JsonPatch" }
+      responses:
+        "200":
+          description: The edit has been applied.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Summary" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          $ref: "#/components/responses/Problem"
+          description: A `test` operation failed.
+        "422": { $ref: "#/components/responses/Invalid" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteScene
+      tags: [Scenes]
+      summary: Stop and forget a scene
+      responses:
+        "204": { description: "Deleted, and its streams are closed." }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/step:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    post:
+      operationId: stepScene
+      tags: [Scenes]
+      summary: Step a paused scene
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Step" }
+      responses:
+        "200":
+          description: The state after the last tick.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/State" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          $ref: "#/components/responses/Problem"
+          description: The scene is not paused.
+        "422": { $ref: "#/components/responses/Invalid" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/inputs:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    post:
+      operationId: sendInputs
+      tags: [Scenes]
+      summary: Send inputs for the next tick
+      description: Those in an array apply together or not at all.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - $ref: "#/components/schemas/Input"
+                - { type: array, items: { $ref: "#/components/schemas/Input" } }
+      responses:
+        "200":
+          description: The tick that they apply in.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/AcceptedInputs" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "422": { $ref: "#/components/responses/Invalid" }
+        "429":
+          $ref: "#/components/responses/Problem"
+          description: Too many inputs are waiting for a tick.
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/state:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: getState
+      tags: [Scenes]
+      summary: Read a scene's state
+      responses:
+        "200":
+          description: The state at the latest tick.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/State" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/lines:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: getLines
+      tags: [Scenes]
+      summary: The present line of each flight and path
+      responses:
+        "200":
+          description: Points along each line, in world space.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Lines" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/entities/{entity}/mesh:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+      - { name: entity, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getMesh
+      tags: [Scenes]
+      summary: An entity's deformed mesh
+      responses:
+        "200":
+          description: In world space, with the model's points in the file's order.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Mesh" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/stream:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: openStream
+      tags: [Scenes]
+      summary: Follow a scene
+      description: |
+        A WebSocket, or else server-sent events. Either carries `ServerMessage`s. A WebSocket also
+        takes `ClientMessage`s: at most 240 a second, of at most 64 KiB each.
+      security:
+        - {}
+        - bearer: []
+        - queryToken: []
+      parameters:
+        - name: rate
+          in: query
+          description: Frames a second; at most one a tick, which is the default.
+          schema: { type: number, minimum: 0.1, maximum: 240 }
+        - name: entities
+          in: query
+          description: Whose state to send. Names between commas, where `*` matches any run.
+          schema: { type: string, default: "*" }
+        - name: vertices
+          in: query
+          description: Whose deformed points to send too, in the same form.
+          schema: { type: string }
+        - name: window
+          in: query
+          description: Keep at most this many frames unacknowledged. WebSocket only.
+          schema: { type: integer, minimum: 1, maximum: 256 }
+        - name: player
+          in: query
+          description: A secret key that the client makes up. Joins the scene as a player.
+          schema: { type: string, minLength: 1 }
+        - name: encoding
+          in: query
+          schema: { type: string, enum: [json], default: json }
+      responses:
+        "101": { description: A WebSocket. Each text message is a `ServerMessage`. }
+        "200":
+          description: Server-sent events. The schema is that of each `data:` line.
+          content:
+            text/event-stream:
+              schema: { $ref: "#/components/schemas/ServerMessage" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          $ref: "#/components/responses/Problem"
+          description: The scene has no room for another player.
+        default: { $ref: "#/components/responses/Problem" }
+      x-client-message: { $ref: "#/components/schemas/ClientMessage" }
+
+  /v1/assets:
+    get:
+      operationId: listAssets
+      tags: [Assets]
+      summary: List the assets, built-in ones too
+      responses:
+        "200":
+          description: A summary of each.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/AssetList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/assets/{name}:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: getAsset
+      tags: [Assets]
+      summary: Read an asset's summary
+      responses:
+        "200":
+          description: The summary.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Asset" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      operationId: putAsset
+      tags: [Assets]
+      summary: Upload an OBJ model or a windows file
+      description: The file is recognised by its content, whatever its name and `Content-Type`.
+      requestBody:
+        required: true
+        content:
+          "*/*": {}
+      responses:
+        "200":
+          description: The asset was replaced, in the running scenes that use it too.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Asset" }
+        "201":
+          description: The asset is new.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Asset" }
+        "409":
+          $ref: "#/components/responses/Problem"
+          description: The new file would break a running scene.
+        "413":
+          $ref: "#/components/responses/Problem"
+          description: The file is larger than 256 MiB.
+        "415":
+          $ref: "#/components/responses/Problem"
+          description: The file is in a format that is not read.
+        "422":
+          $ref: "#/components/responses/Problem"
+          description: The file is broken, or past a limit.
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteAsset
+      tags: [Assets]
+      summary: Delete an asset
+      responses:
+        "204": { description: Deleted. }
+        "404": { $ref: "#/components/responses/NotFound" }
+        "409":
+          $ref: "#/components/responses/Problem"
+          description: A scene or a preset names it.
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/assets/{name}/model.glb:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+    get:
+      operationId: getModel
+      tags: [Assets]
+      summary: An asset's model, for rendering
+      responses:
+        "200":
+          description: A GLB. Its `_POINT` attribute is each vertex's index into streamed points.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+          content:
+            model/gltf-binary: {}
+        "304": { $ref: "#/components/responses/NotModified" }
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: "`OBAKE_ADMIN_TOKEN`. A server on a loopback address may run without one."
+    queryToken:
+      type: apiKey
+      in: query
+      name: token
+      description: The same token, for browsers, which cannot add a header to a stream.
+
+  parameters:
+    Name:
+      name: name
+      in: path
+      required: true
+      description: UTF-8, 1 to 255 bytes.
+      schema: { type: string, minLength: 1, maxLength: 255 }
+    IfMatch:
+      name: If-Match
+      in: header
+      description: The `ETag` that you read. The request is refused if someone has saved since.
+      schema: { type: string }
+
+  headers:
+    ETag:
+      required: true
+      schema: { type: string }
+
+  responses:
+    NotModified:
+      description: "`If-None-Match` has the present `ETag`."
+    Problem:
+      description: The request was refused, or failed.
+      content: &problem
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+    NotFound:
+      description: There is no such thing.
+      content: *problem
+    Stale:
+      description: "`If-Match` or `If-None-Match` does not hold."
+      content: *problem
+    Invalid:
+      description: A field is wrong. `pointer` leads to it.
+      content: *problem
+
+  schemas:
+    # Shared
+
+    Count: { type: integer, minimum: 0 }
+
+    Tick: { type: integer, minimum: 0, description: Ticks since the epoch began. }
+
+    Epoch:
+      type: integer
+      minimum: 1
+      description: Changes whenever the timeline breaks.
+
+    Revision: { type: integer, minimum: 1 }
+
+    Time: { type: string, format: date-time, examples: ["2026-01-31T12:00:00Z"] }
+
+    Vector:
+      type: array
+      description: "`[x, y, z]`"
+      items: { type: number }
+      minItems: 3
+      maxItems: 3
+
+    Rotation:
+      type: array
+      description: A quaternion, `[x, y, z, w]`.
+      items: { type: number }
+      minItems: 4
+      maxItems: 4
+
+    Points: { type: array, items: { $ref: "#/components/schemas/Vector" } }
+
+    Warnings:
+      type: array
+      description: Sentences for a person.
+      items: { type: string }
+
+    AssetHash: { type: string, pattern: "^[0-9a-f]{64}$", description: SHA-256. }
+
+    Document: { $ref: scene.schema.json }
+
+    ProblemFields:
+      type: object
+      required: [title, status, code, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer, minimum: 400, maximum: 599 }
+        code:
+          description: Stable, for programs.
+          enum:
+            - bad_request
+            - bad_json
+            - bad_query
+            - bad_name
+            - unauthorized
+            - forbidden
+            - not_found
+            - method_not_allowed
+            - timeout
+            - conflict
+            - in_use
+            - scene_full
+            - stale
+            - too_large
+            - unsupported_format
+            - unknown_field
+            - missing_field
+            - invalid_value
+            - unknown_reference
+            - bad_file
+            - limit
+            - upgrade_required
+            - busy
+            - head_too_large
+            - store
+            - system
+            - out_of_memory
+            - unavailable
+            - disk_full
+        detail: { type: string, minLength: 1, description: For a person. }
+        pointer: { type: string, pattern: ^/, description: To the field at fault (RFC 6901). }
+
+    Problem:
+      type: object
+      description: RFC 9457.
+      allOf: [{ $ref: "#/components/schemas/ProblemFields" }]
+      unevaluatedProperties: false
+
+    # The server
+
+    Health:
+      type: object
+      required: [status]
+      additionalProperties: false
+      properties:
+        status: { const: ok }
+
+    Status:
+      type: object
+      required: [version, uptime, memory, kernels, threads, connections, store, scenes, warnings]
+      additionalProperties: false
+      properties:
+        version: { type: string }
+        uptime: { type: number, minimum: 0, description: In seconds. }
+        memory:
+          type: object
+          description: In bytes.
+          required: [resident, peak]
+          additionalProperties: false
+          properties:
+            resident: { $ref: "#/components/schemas/Count" }
+            peak: { $ref: "#/components/schemas/Count" }
+        kernels: { enum: [baseline, avx2, avx512] }
+        threads: { type: integer, minimum: 1, description: Those that step scenes. }
+        connections: { $ref: "#/components/schemas/Count" }
+        store:
+          type: object
+          required: [healthy, schema, bytes, error]
+          additionalProperties: false
+          properties:
+            healthy: { type: boolean }
+            schema:
+              type: integer
+              minimum: 1
+              description: The number of the latest migration.
+            bytes: { $ref: "#/components/schemas/Count" }
+            error: { type: [string, "null"] }
+        scenes: { type: array, items: { $ref: "#/components/schemas/SceneStatus" } }
+        warnings: { $ref: "#/components/schemas/Warnings" }
+
+    SceneStatus:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/SummaryFields" }]
+      required: [step_ms, behind, dropped, overloaded, bytes_sent, frames_sent, frames_skipped]
+      unevaluatedProperties: false
+      properties:
+        step_ms:
+          type: object
+          description: How long recent ticks took.
+          required: [p50, p99, max]
+          additionalProperties: false
+          properties:
+            p50: { type: number }
+            p99: { type: number }
+            max: { type: number }
+        behind:
+          type: number
+          minimum: 0
+          description: Seconds that the scene has to catch up.
+        dropped:
+          type: number
+          minimum: 0
+          description: Seconds that overloads have let go, in all.
+        overloaded: { type: boolean }
+        bytes_sent: { $ref: "#/components/schemas/Count" }
+        frames_sent: { $ref: "#/components/schemas/Count" }
+        frames_skipped: { $ref: "#/components/schemas/Count" }
+
+    RouteList:
+      type: object
+      required: [routes]
+      additionalProperties: false
+      properties:
+        routes:
+          type: array
+          items:
+            type: object
+            required: [method, path, summary]
+            additionalProperties: false
+            properties:
+              method: { enum: [GET, PUT, PATCH, POST, DELETE] }
+              path: { type: string, description: As in this description. }
+              summary: { type: string }
+
+    KindList:
+      type: object
+      required: [motions, deformers]
+      additionalProperties: false
+      properties:
+        motions: { type: array, items: { $ref: "#/components/schemas/Kind" } }
+        deformers: { type: array, items: { $ref: "#/components/schemas/Kind" } }
+
+    Kind:
+      type: object
+      required: [type, help, parameters]
+      additionalProperties: false
+      properties:
+        type: { type: string }
+        help: { type: string }
+        parameters: { type: array, items: { $ref: "#/components/schemas/Parameter" } }
+
+    Parameter:
+      type: object
+      required: [name, type, required, help]
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        type: { enum: [number, integer, boolean, choice, vector, points, entity, windows] }
+        required: { type: boolean }
+        help: { type: string }
+        unit: { type: string }
+        default: { type: [number, boolean, string, array] }
+        minimum: { type: number }
+        maximum: { type: number }
+        choices: { type: array, items: { type: string } }
+        slider:
+          type: array
+          description: The range that is usually useful.
+          items: { type: number }
+          minItems: 2
+          maxItems: 2
+
+    # Presets
+
+    PresetList:
+      type: object
+      required: [presets]
+      additionalProperties: false
+      properties:
+        presets:
+          type: array
+          items:
+            type: object
+            required: [name, revision, saved]
+            additionalProperties: false
+            properties:
+              name: { type: string }
+              revision: { $ref: "#/components/schemas/Revision" }
+              saved: { $ref: "#/components/schemas/Time" }
+
+    SavedPreset:
+      type: object
+      required: [name, revision, warnings]
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        revision: { $ref: "#/components/schemas/Revision" }
+        warnings: { $ref: "#/components/schemas/Warnings" }
+
+    RevisionList:
+      type: object
+      required: [revisions]
+      additionalProperties: false
+      properties:
+        revisions:
+          type: array
+          items:
+            type: object
+            required: [revision, saved]
+            additionalProperties: false
+            properties:
+              revision: { $ref: "#/components/schemas/Revision" }
+              saved: { $ref: "#/components/schemas/Time" }
+
+    # Scenes
+
+    SummaryFields:
+      type: object
+      required: [name, epoch, tick, tick_rate, paused, entities, players, subscribers, warnings]
+      properties:
+        name: { type: string }
+        epoch: { $ref: "#/components/schemas/Epoch" }
+        tick: { $ref: "#/components/schemas/Tick" }
+        tick_rate: { type: integer, minimum: 1, maximum: 240 }
+        paused: { type: boolean }
+        entities: { $ref: "#/components/schemas/Count" }
+        players: { $ref: "#/components/schemas/Count" }
+        subscribers: { $ref: "#/components/schemas/Count" }
+        warnings: { $ref: "#/components/schemas/Warnings" }
+
+    Summary:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/SummaryFields" }]
+      unevaluatedProperties: false
+
+    SceneList:
+      type: object
+      required: [scenes]
+      additionalProperties: false
+      properties:
+        scenes: { type: array, items: { $ref: "#/components/schemas/Summary" } }
+
+    FromPreset:
+      type: object
+      description: Starts a copy of a preset.
+      required: [preset]
+      additionalProperties: false
+      properties:
+        preset: { type: string }
+        revision: { $ref: "#/components/schemas/Revision" }
+        paused: { type: boolean }
+
+    JsonPatch:
+      type: array
+      description: RFC 6902.
+      items:
+        type: object
+        required: [op, path]
+        properties:
+          op: { enum: [add, remove, replace, move, copy, test] }
+          path: { type: string }
+          from: { type: string }
+          value: {}
+
+    Step:
+      type: object
+      additionalProperties: false
+      properties:
+        ticks: { type: integer, minimum: 1, maximum: 36000, default: 1 }
+
+    InputFields:
+      type: object
+      required: [entity]
+      properties:
+        entity: { type: string }
+        position:
+          $ref: "#/components/schemas/Vector"
+          description: Relative to the parent.
+        rotation:
+          $ref: "#/components/schemas/Rotation"
+          description: Relative to the parent.
+        teleport: { type: boolean, description: Clients do not blend across the new pose. }
+        "on": { type: boolean, description: Switches a cleaner. }
+        gulp: { type: boolean, description: Starts a bulge down a hose. }
+
+    Input:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/InputFields" }]
+      unevaluatedProperties: false
+
+    AcceptedInputs:
+      type: object
+      required: [tick]
+      additionalProperties: false
+      properties:
+        tick: { $ref: "#/components/schemas/Tick" }
+
+    Lines:
+      type: object
+      required: [tick, lines]
+      additionalProperties: false
+      properties:
+        tick: { $ref: "#/components/schemas/Tick" }
+        lines:
+          type: object
+          description: By entity.
+          additionalProperties: { $ref: "#/components/schemas/Points" }
+
+    Mesh:
+      type: object
+      required: [tick, positions, normals, triangles]
+      additionalProperties: false
+      properties:
+        tick: { $ref: "#/components/schemas/Tick" }
+        positions: { $ref: "#/components/schemas/Points" }
+        normals: { $ref: "#/components/schemas/Points" }
+        triangles:
+          type: array
+          items:
+            type: array
+            description: Indices into `positions`.
+            items: { $ref: "#/components/schemas/Count" }
+            minItems: 3
+            maxItems: 3
+
+    # State, all in world space
+
+    State:
+      type: object
+      required: [epoch, tick, time, hash, entities]
+      additionalProperties: false
+      properties:
+        epoch: { $ref: "#/components/schemas/Epoch" }
+        tick: { $ref: "#/components/schemas/Tick" }
+        time: { type: number, minimum: 0 }
+        hash:
+          type: string
+          pattern: "^[0-9a-f]{16}$"
+          description: Covers all that decides the scene's future, other than its document.
+        entities:
+          type: object
+          description: By name.
+          additionalProperties: { $ref: "#/components/schemas/EntityState" }
+
+    EntityFields:
+      type: object
+      required: [position, rotation, scale, visible]
+      properties:
+        position: { $ref: "#/components/schemas/Vector" }
+        rotation: { $ref: "#/components/schemas/Rotation" }
+        scale: { $ref: "#/components/schemas/Vector" }
+        visible: { type: boolean, description: False for a waiting ghost and its children. }
+        path: { $ref: "#/components/schemas/PathState" }
+        flight: { $ref: "#/components/schemas/FlightState" }
+        cleaner: { $ref: "#/components/schemas/CleanerState" }
+        chain: { $ref: "#/components/schemas/ChainState" }
+        deformers:
+          type: array
+          description: In the stack's order.
+          items:
+            oneOf:
+              - $ref: "#/components/schemas/FunnelState"
+              - $ref: "#/components/schemas/GulpState"
+
+    EntityState:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/EntityFields" }]
+      unevaluatedProperties: false
+
+    PathState:
+      type: object
+      required: [distance, length]
+      additionalProperties: false
+      properties:
+        distance: { type: number }
+        length: { type: number }
+
+    FlightState:
+      type: object
+      required: [phase, from, to, target, outside, cleaner]
+      additionalProperties: false
+      properties:
+        phase: { enum: [waiting, flying, captured] }
+        from: { type: [string, "null"], description: A window; null while waiting. }
+        to: { type: [string, "null"] }
+        target:
+          $ref: "#/components/schemas/Vector"
+          description: The point on its line that the ghost is pulled after.
+        outside: { type: boolean }
+        cleaner: { type: [string, "null"], description: The one that holds it. }
+
+    CleanerState:
+      type: object
+      required: ["on", count]
+      additionalProperties: false
+      properties:
+        "on": { type: boolean }
+        count:
+          $ref: "#/components/schemas/Count"
+          description: Ghosts swallowed.
+
+    ChainState:
+      type: object
+      required: [links, start, end]
+      additionalProperties: false
+      properties:
+        links:
+          $ref: "#/components/schemas/Points"
+          description: The links' ends, from the pinned one on.
+        start: { type: number, description: "Of the links, on the model's Z axis." }
+        end: { type: number }
+
+    FunnelState:
+      type: object
+      required: [type, weight, nozzle]
+      additionalProperties: false
+      properties:
+        type: { const: funnel }
+        weight: { type: number, minimum: 0, maximum: 1 }
+        nozzle: { type: [string, "null"] }
+        space:
+          type: object
+          description: The nozzle's.
+          required: [position, rotation, scale]
+          additionalProperties: false
+          properties:
+            position: { $ref: "#/components/schemas/Vector" }
+            rotation: { $ref: "#/components/schemas/Rotation" }
+            scale: { $ref: "#/components/schemas/Vector" }
+
+    GulpState:
+      type: object
+      required: [type, swallows]
+      additionalProperties: false
+      properties:
+        type: { const: gulp }
+        swallows:
+          type: array
+          description: The age in seconds of each one under way, oldest first.
+          items: { type: number }
+
+    # Assets
+
+    Asset:
+      type: object
+      required:
+        - name
+        - format
+        - hash
+        - size
+        - points
+        - triangles
+        - joints
+        - clips
+        - rigid_bodies
+        - windows
+        - bounds
+        - warnings
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        format: { enum: [obj, windows, builtin] }
+        hash: { $ref: "#/components/schemas/AssetHash" }
+        size:
+          $ref: "#/components/schemas/Count"
+          description: Of the file, in bytes; 0 for a built-in asset.
+        points: { $ref: "#/components/schemas/Count" }
+        triangles: { $ref: "#/components/schemas/Count" }
+        joints: { type: array, items: { type: string } }
+        clips: { type: array, maxItems: 0 }
+        rigid_bodies: { $ref: "#/components/schemas/Count" }
+        windows: { $ref: "#/components/schemas/Count" }
+        bounds:
+          type: object
+          required: [min, max]
+          additionalProperties: false
+          properties:
+            min: { $ref: "#/components/schemas/Vector" }
+            max: { $ref: "#/components/schemas/Vector" }
+        warnings: { $ref: "#/components/schemas/Warnings" }
+
+    AssetList:
+      type: object
+      required: [assets]
+      additionalProperties: false
+      properties:
+        assets: { type: array, items: { $ref: "#/components/schemas/Asset" } }
+
+    # The stream, from the server
+
+    ServerMessage:
+      oneOf:
+        - $ref: "#/components/schemas/HelloMessage"
+        - $ref: "#/components/schemas/SceneMessage"
+        - $ref: "#/components/schemas/FrameMessage"
+        - $ref: "#/components/schemas/ClockMessage"
+        - $ref: "#/components/schemas/ProbeAnswer"
+        - $ref: "#/components/schemas/ErrorMessage"
+
+    SceneFields:
+      type: object
+      required: [scene, epoch, tick, tick_rate, document, players, entities, models]
+      properties:
+        scene: { type: string }
+        epoch: { $ref: "#/components/schemas/Epoch" }
+        tick: { $ref: "#/components/schemas/Tick" }
+        tick_rate: { type: integer, minimum: 1, maximum: 240 }
+        document:
+          $ref: "#/components/schemas/Document"
+          description: With every default filled in.
+        players:
+          type: array
+          description: Everyone's ids, in the order that they joined.
+          items: { type: string }
+        entities:
+          type: object
+          description: Every entity, whatever the filter.
+          additionalProperties:
+            type: object
+            required: [definition, player]
+            additionalProperties: false
+            properties:
+              definition: { type: string, description: Its key in the document. }
+              player: { type: [string, "null"] }
+        models:
+          type: object
+          description: The assets that entities name as `model`.
+          additionalProperties:
+            type: object
+            required: [hash, points, joints]
+            additionalProperties: false
+            properties:
+              hash: { $ref: "#/components/schemas/AssetHash" }
+              points: { $ref: "#/components/schemas/Count" }
+              joints: { type: array, items: { $ref: "#/components/schemas/Joint" } }
+
+    Joint:
+      type: object
+      description: The bind pose, in the model's space.
+      required: [name, parent, position, rotation]
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        parent: { type: [string, "null"] }
+        position: { $ref: "#/components/schemas/Vector" }
+        rotation: { $ref: "#/components/schemas/Rotation" }
+
+    ClockFields:
+      type: object
+      required: [tick, time, server_time, paused]
+      properties:
+        tick: { $ref: "#/components/schemas/Tick" }
+        time: { type: number }
+        server_time: { type: number, description: "When `time` was due, on a monotonic clock." }
+        paused: { type: boolean }
+
+    HelloMessage:
+      type: object
+      description: Comes first, and again in each new epoch.
+      allOf: [{ $ref: "#/components/schemas/SceneFields" }]
+      required: [type, player, clock]
+      unevaluatedProperties: false
+      properties:
+        type: { const: hello }
+        player: { type: [string, "null"], description: This subscriber's public id. }
+        clock:
+          type: object
+          allOf: [{ $ref: "#/components/schemas/ClockFields" }]
+          unevaluatedProperties: false
+
+    SceneMessage:
+      type: object
+      description: The scene was edited, or a player joined or left.
+      allOf: [{ $ref: "#/components/schemas/SceneFields" }]
+      required: [type]
+      unevaluatedProperties: false
+      properties:
+        type: { const: scene }
+
+    FrameMessage:
+      type: object
+      required: [type, epoch, tick, time, entities, events]
+      additionalProperties: false
+      properties:
+        type: { const: frame }
+        epoch: { $ref: "#/components/schemas/Epoch" }
+        tick: { $ref: "#/components/schemas/Tick" }
+        time: { type: number }
+        entities:
+          type: object
+          description: By name. Always whole, never a difference.
+          additionalProperties:
+            type: object
+            allOf: [{ $ref: "#/components/schemas/EntityFields" }]
+            unevaluatedProperties: false
+            properties:
+              positions:
+                $ref: "#/components/schemas/Points"
+                description: Deformed points, for those in `vertices`.
+        events:
+          type: array
+          description: All since this subscriber's previous frame, in order.
+          items:
+            oneOf:
+              - $ref: "#/components/schemas/EntityEvent"
+              - $ref: "#/components/schemas/CleanerEvent"
+              - $ref: "#/components/schemas/GapEvent"
+
+    EntityEvent:
+      type: object
+      required: [type, tick, entity]
+      additionalProperties: false
+      properties:
+        type: { enum: [spawn, removal, teleport] }
+        tick: { $ref: "#/components/schemas/Tick" }
+        entity: { type: string }
+
+    CleanerEvent:
+      type: object
+      required: [type, tick, entity, cleaner]
+      additionalProperties: false
+      properties:
+        type: { enum: [capture, swallow] }
+        tick: { $ref: "#/components/schemas/Tick" }
+        entity: { type: string }
+        cleaner: { type: string }
+
+    GapEvent:
+      type: object
+      description: Events were lost. Treat everything as teleported.
+      required: [type, tick]
+      additionalProperties: false
+      properties:
+        type: { const: gap }
+        tick: { $ref: "#/components/schemas/Tick" }
+
+    ClockMessage:
+      type: object
+      description: A pause, a step or an overload shifted the clock.
+      allOf: [{ $ref: "#/components/schemas/ClockFields" }]
+      required: [type]
+      unevaluatedProperties: false
+      properties:
+        type: { const: clock }
+
+    ProbeAnswer:
+      type: object
+      required: [type, client_time, server_time]
+      additionalProperties: false
+      properties:
+        type: { const: probe }
+        client_time: { type: number }
+        server_time: { type: number }
+
+    ErrorMessage:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/ProblemFields" }]
+      required: [type]
+      unevaluatedProperties: false
+      properties:
+        type: { const: error }
+
+    # The stream, from the client
+
+    ClientMessage:
+      oneOf:
+        - $ref: "#/components/schemas/InputMessage"
+        - $ref: "#/components/schemas/InputMessages"
+        - $ref: "#/components/schemas/ProbeMessage"
+        - $ref: "#/components/schemas/AckMessage"
+
+    InputMessage:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/InputFields" }]
+      required: [type]
+      unevaluatedProperties: false
+      properties:
+        type: { const: input }
+
+    InputMessages:
+      type: array
+      description: They apply together or not at all.
+      items: { $ref: "#/components/schemas/InputMessage" }
+
+    ProbeMessage:
+      type: object
+      required: [type, client_time]
+      additionalProperties: false
+      properties:
+        type: { const: probe }
+        client_time: { type: number }
+
+    AckMessage:
+      type: object
+      description: Acknowledges the frames up to that tick, for `window`.
+      required: [type, tick]
+      additionalProperties: false
+      properties:
+        type: { const: ack }
+        tick: { $ref: "#/components/schemas/Tick" }
