@@ -179,7 +179,9 @@ static void on_timeout(void *owner)
 {
     channel *stream = owner;
 
-    if (stream->quiet) {
+    if (connection_has_vanished(stream->link)) {
+        connection_close(stream->link);
+    } else if (stream->quiet) {
         send_sign_of_life(stream);
     }
     stream->quiet = true;

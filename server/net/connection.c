@@ -6,13 +6,10 @@
 
 #include "net/socket.h"
 
-#include <netinet/tcp.h>
 #include <stdlib.h>
 
 enum {
-    LINGER_WHEN_STOPPING_MS = 250,
-    KEEP_ALIVE_SECONDS = 30,
-    UNSENT_LIMIT = 16 * 1024,
+    LINGER_WHEN_STOPPING_MS = 250
 };
 
 void pool_hold(connection_pool *pool)
@@ -271,18 +268,6 @@ void connection_attach(connection *link, const connection_protocol *protocol, vo
 {
     link->protocol = protocol;
     link->owner = owner;
-}
-
-void connection_tune_for_streaming(connection *link)
-{
-    int limit = UNSENT_LIMIT;
-    uv_os_fd_t descriptor;
-
-    // Otherwise the kernel soaks up megabytes of stale messages for a client that has stalled.
-    if (uv_fileno((uv_handle_t *)&link->socket, &descriptor) == 0) {
-        setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &limit, sizeof limit);
-        uv_tcp_keepalive(&link->socket, true, KEEP_ALIVE_SECONDS);
-    }
 }
 
 void pool_stop(connection_pool *pool)

@@ -64,6 +64,9 @@ void connection_attach(connection *link, const connection_protocol *protocol, vo
 // Tunes the socket for a long life, in which a slow client should be noticed soon.
 void connection_tune_for_streaming(connection *link);
 
+// Whether the client's machine has stopped answering, as a phone does that leaves the network.
+bool connection_has_vanished(connection *link);
+
 bool connection_is_open(const connection *link);
 
 // Whether it is open, with no output waiting.

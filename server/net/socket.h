@@ -1,4 +1,4 @@
-// The inside of a connection, for connection.c and output.c alone.
+// The inside of a connection, for the files that implement connection.h.
 #pragma once
 
 #include "net/connection.h"

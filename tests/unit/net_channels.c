@@ -3,6 +3,8 @@
 
 #include "loopback.h"
 
+#include <linux/filter.h>
+
 #define UPGRADE(path) "GET " path " HTTP/1.1\r\nHost: h\r\nUpgrade: WebSocket\r\n"
 #define CONNECTION "Connection: keep-alive, Upgrade\r\n"
 #define KEY "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
@@ -276,6 +278,24 @@ TEST(a_stalled_client_is_noticed_early_and_kept)
     rig_stop();
 }
 
+TEST(a_client_that_vanishes_is_closed)
+{
+    struct sock_filter drop = BPF_STMT(BPF_RET | BPF_K, 0);
+    struct sock_fprog deaf = {1, &drop};
+    http_limits limits = SMALL_LIMITS;
+
+    limits.stall_ms = 400;
+    rig_start(limits);
+    client peer = open_websocket();
+
+    // The client's socket now drops every packet, as if it had left the network.
+    assert_int_equal(setsockopt(peer.socket, SOL_SOCKET, SO_ATTACH_FILTER, &deaf, sizeof deaf), 0);
+    send_blob(pattern_blob(LARGE_SIZE));
+    TURN_UNTIL(rig.closes == 1);
+    client_reset(&peer);
+    rig_stop();
+}
+
 TEST(quiet_channels_show_signs_of_life)
 {
     http_limits limits = SMALL_LIMITS;
@@ -406,7 +426,8 @@ RUN_TESTS(CASE(reads_frames_split_at_every_byte), CASE(frames_each_size_of_messa
           CASE(refuses_broken_handshakes), CASE(closes_with_the_code_that_fits),
           CASE(allows_a_burst_but_not_a_flood),
           CASE(a_stalled_client_gets_one_pong_after_the_message),
-          CASE(a_stalled_client_is_noticed_early_and_kept), CASE(quiet_channels_show_signs_of_life),
+          CASE(a_stalled_client_is_noticed_early_and_kept), CASE(a_client_that_vanishes_is_closed),
+          CASE(quiet_channels_show_signs_of_life),
           CASE(events_outlast_a_half_close_but_not_a_close),
           CASE(a_farewell_follows_the_message_under_way),
           CASE(an_owner_may_close_from_within_a_message), CASE(a_failed_send_is_reported_later),
