@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define OB_PI 3.14159265358979323846
+#define OB_E 2.71828182845904523536
 
 // Within 1e-14 of the true value, for angles up to 1e6.
 double ob_sin(double angle);

@@ -1,0 +1,158 @@
+// Wide floats, for kernels.
+//
+// A file that includes this header is compiled once for each instruction set. It names its kernel
+// with OB_KERNEL, and keeps everything else under `#if OB_FIRST_PASS`. Lanes never mix, and each
+// operation is a correctly rounded one, so the width cannot change a result.
+#pragma once
+
+#include "math/points.h"
+#include "math/simd.h"
+#include "math/transform.h"
+
+#include <string.h>
+
+#ifndef OB_LANES
+#define OB_LANES 4
+#endif
+
+#define OB_FIRST_PASS (OB_LANES == 4)
+
+#if OB_LANES == 16
+#define OB_KERNEL(name) name##_avx512
+#elif OB_LANES == 8
+#define OB_KERNEL(name) name##_avx2
+#else
+#define OB_KERNEL(name) name##_baseline
+#endif
+
+// Every build of a kernel: as a list for a declaration, and as a table indexed by ob_simd.
+#ifdef __x86_64__
+#define OB_KERNELS(name) name##_baseline, name##_avx2, name##_avx512
+#else
+#define OB_KERNELS(name) name##_baseline
+#endif
+
+#if OB_LANES == 16 && defined(__AVX512F__)
+#define OB_X86(operation) _mm512_##operation##_ps
+#elif OB_LANES == 8 && defined(__AVX2__)
+#define OB_X86(operation) _mm256_##operation##_ps
+#elif OB_LANES == 4 && defined(__SSE2__)
+#define OB_X86(operation) _mm_##operation##_ps
+#endif
+
+#ifdef OB_X86
+#include <immintrin.h>
+#endif
+
+typedef float ob_wide __attribute__((vector_size(4 * OB_LANES)));
+typedef int32_t ob_wide_bits __attribute__((vector_size(4 * OB_LANES)));
+
+typedef struct ob_wide3 {
+    ob_wide x, y, z;
+} ob_wide3;
+
+static inline ob_wide ob_wide_all(float value)
+{
+    return value - (ob_wide){0};
+}
+
+static inline ob_wide ob_wide_load(const float *values)
+{
+    ob_wide wide;
+
+    memcpy(&wide, values, sizeof wide);
+    return wide;
+}
+
+static inline void ob_wide_store(float *values, ob_wide wide)
+{
+    memcpy(values, &wide, sizeof wide);
+}
+
+static inline ob_wide ob_wide_select(ob_wide_bits mask, ob_wide yes, ob_wide no)
+{
+    return (ob_wide)((mask & (ob_wide_bits)yes) | (~mask & (ob_wide_bits)no));
+}
+
+static inline ob_wide ob_wide_min(ob_wide a, ob_wide b)
+{
+#ifdef OB_X86
+    return OB_X86(min)(a, b);
+#else
+    return ob_wide_select(a < b, a, b);
+#endif
+}
+
+static inline ob_wide ob_wide_max(ob_wide a, ob_wide b)
+{
+#ifdef OB_X86
+    return OB_X86(max)(a, b);
+#else
+    return ob_wide_select(a > b, a, b);
+#endif
+}
+
+static inline ob_wide ob_wide_sqrt(ob_wide value)
+{
+#ifdef OB_X86
+    return OB_X86(sqrt)(value);
+#else
+    for (int lane = 0; lane < OB_LANES; lane++) {
+        value[lane] = sqrtf(value[lane]);
+    }
+    return value;
+#endif
+}
+
+// Clamps to [0, 1].
+static inline ob_wide ob_wide_saturate(ob_wide value)
+{
+    return ob_wide_min(ob_wide_max(value, ob_wide_all(0)), ob_wide_all(1));
+}
+
+// sin(2 pi turns), within 3e-7, and exactly 0 at every half turn. |turns| must be under 2^22.
+static inline ob_wide ob_wide_sin_turns(ob_wide turns)
+{
+    const float no_fraction = 0x1.8p23f; // adding this rounds to a whole number
+
+    ob_wide rest = turns - ((turns + no_fraction) - no_fraction);
+    ob_wide folded = ob_wide_max(ob_wide_min(rest, 0.5f - rest), -0.5f - rest);
+    ob_wide x = folded * (float)(2 * OB_PI);
+    ob_wide square = x * x;
+
+    ob_wide series = 1.0f / 362880 - square * (1.0f / 39916800);
+    series = 1.0f / 5040 - square * series;
+    series = 1.0f / 120 - square * series;
+    series = 1.0f / 6 - square * series;
+    return x - x * square * series;
+}
+
+static inline ob_wide3 ob_wide3_load(const ob_points *points, uint32_t first)
+{
+    return (ob_wide3){
+        ob_wide_load(points->x + first),
+        ob_wide_load(points->y + first),
+        ob_wide_load(points->z + first),
+    };
+}
+
+static inline void ob_wide3_store(const ob_points *points, uint32_t first, ob_wide3 wide)
+{
+    ob_wide_store(points->x + first, wide.x);
+    ob_wide_store(points->y + first, wide.y);
+    ob_wide_store(points->z + first, wide.z);
+}
+
+static inline ob_wide ob_wide3_row(const float row[4], ob_wide3 point)
+{
+    return row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
+}
+
+static inline ob_wide3 ob_wide3_transform(const ob_matrix *matrix, ob_wide3 point)
+{
+    return (ob_wide3){
+        ob_wide3_row(matrix->m[0], point),
+        ob_wide3_row(matrix->m[1], point),
+        ob_wide3_row(matrix->m[2], point),
+    };
+}

@@ -1,0 +1,47 @@
+// Rigid bodies.
+#pragma once
+
+#include "math/quat.h"
+
+#include <stdint.h>
+
+// What lasts from tick to tick, in world space. The motion that made the body owns it.
+typedef struct ob_body_state {
+    ob_vec3 position; // of the centre of mass
+    ob_vec3 velocity;
+    ob_quat rotation;
+    ob_vec3 spin; // radians a second
+} ob_body_state;
+
+// A body as the solver sees it for one tick. Its shape is a sphere.
+typedef struct ob_body {
+    ob_body_state now;   // filled in by the solver
+    ob_body_state *home; // read before the step, and written after it
+
+    float inverse_mass;      // 0: it keeps its velocity, whatever pushes it
+    ob_vec3 inverse_inertia; // about its own axes; all 0: it is a particle, and never turns
+    float radius;
+
+    // Its acceleration is gravity + stiffness * (target - position) - damping * velocity.
+    ob_vec3 gravity;
+    ob_vec3 target;
+    float stiffness;
+    float damping;
+
+    uint32_t owner; // it passes through obstacles that have the same one
+    bool bumps;     // into other bodies that do
+    bool arriving;  // it has only now appeared, and so is moved aside if its place is taken
+} ob_body;
+
+static inline bool ob_body_turns(const ob_body *body)
+{
+    return !ob_vec3_equal(body->inverse_inertia, OB_ZERO);
+}
+
+// By a small rotation vector.
+static inline void ob_body_turn(ob_body *body, ob_vec3 angle)
+{
+    ob_quat turn = {angle.x / 2, angle.y / 2, angle.z / 2, 1};
+
+    body->now.rotation = ob_quat_normalize(ob_quat_mul(turn, body->now.rotation));
+}

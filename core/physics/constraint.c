@@ -1,0 +1,91 @@
+#include "physics/constraint.h"
+
+// The velocity gains what the position does, over h. That equals taking it from the difference of
+// two positions, but loses no digits far from the origin.
+static void shift(ob_body *body, ob_vec3 push, float h)
+{
+    body->now.position = ob_add_scaled(body->now.position, push, body->inverse_mass);
+    body->now.velocity = ob_add_scaled(body->now.velocity, push, body->inverse_mass / h);
+}
+
+// How a push at `arm` from the centre turns the body.
+static ob_vec3 turn_by(const ob_body *body, ob_vec3 arm, ob_vec3 push)
+{
+    ob_quat rotation = body->now.rotation;
+    ob_vec3 torque = ob_rotate(ob_quat_inverse(rotation), ob_cross(arm, push));
+
+    return ob_rotate(rotation, ob_mul(body->inverse_inertia, torque));
+}
+
+static ob_vec3 arm_of(const ob_body *body, ob_vec3 anchor)
+{
+    return ob_vec3_equal(anchor, OB_ZERO) ? anchor : ob_rotate(body->now.rotation, anchor);
+}
+
+// How far the point at `arm` gives way to a unit push along `direction`.
+static float give(const ob_body *body, ob_vec3 arm, ob_vec3 direction)
+{
+    if (!ob_body_turns(body)) {
+        return body->inverse_mass;
+    }
+    return body->inverse_mass + ob_dot(ob_cross(arm, direction), turn_by(body, arm, direction));
+}
+
+static void push_at(ob_body *body, ob_vec3 arm, ob_vec3 push, float h)
+{
+    shift(body, push, h);
+    if (ob_body_turns(body)) {
+        ob_vec3 angle = turn_by(body, arm, push);
+
+        ob_body_turn(body, angle);
+        body->now.spin = ob_add_scaled(body->now.spin, angle, 1 / h);
+    }
+}
+
+static void solve_rod(const ob_constraint *rod, ob_body *a, ob_body *b, float h)
+{
+    ob_vec3 arm_a = arm_of(a, rod->anchors[0]);
+    ob_vec3 arm_b = arm_of(b, rod->anchors[1]);
+    ob_vec3 span = ob_add(ob_sub(b->now.position, a->now.position), ob_sub(arm_b, arm_a));
+    ob_vec3 direction = ob_normalize(span, OB_AXIS_Y);
+    float softness =
+        give(a, arm_a, direction) + give(b, arm_b, direction) + rod->compliance / (h * h);
+
+    if (softness > 0) {
+        float pull = (ob_length(span) - rod->length) / softness;
+
+        push_at(a, arm_a, ob_scale(direction, pull), h);
+        push_at(b, arm_b, ob_scale(direction, -pull), h);
+    }
+}
+
+static void solve_bend(const ob_constraint *bend, ob_body *a, ob_body *b, ob_body *c, float h)
+{
+    ob_vec3 middle = b->now.position;
+    ob_vec3 kink = ob_add(ob_sub(a->now.position, middle), ob_sub(c->now.position, middle));
+    float softness =
+        a->inverse_mass + 4 * b->inverse_mass + c->inverse_mass + bend->compliance / (h * h);
+
+    if (softness > 0) {
+        ob_vec3 push = ob_scale(kink, -1 / softness);
+
+        shift(a, push, h);
+        shift(b, ob_scale(push, -2), h);
+        shift(c, push, h);
+    }
+}
+
+void ob_constraint_solve(const ob_constraint *constraint, ob_body *bodies, float h)
+{
+    ob_body *a = &bodies[constraint->bodies[0]];
+    ob_body *b = &bodies[constraint->bodies[1]];
+
+    switch (constraint->type) {
+    case OB_CONSTRAINT_ROD:
+        solve_rod(constraint, a, b, h);
+        break;
+    case OB_CONSTRAINT_BEND:
+        solve_bend(constraint, a, b, &bodies[constraint->bodies[2]], h);
+        break;
+    }
+}

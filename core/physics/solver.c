@@ -1,0 +1,118 @@
+#include "physics/solver.h"
+
+#include "physics/contact.h"
+#include "physics/pairs.h"
+
+#include <assert.h>
+
+// At least this often a second, whatever the tick rate, so that motion is alike at every rate.
+enum {
+    SEARCH_RATE = 60,
+    SUBSTEP_RATE = 240
+};
+
+bool ob_solver_init(ob_solver *solver, ob_arena *arena, ob_solver_size capacity)
+{
+    size_t bodies = capacity.bodies;
+
+    *solver = (ob_solver){
+        .capacity = capacity,
+        .bodies = OB_ARENA_NEW(arena, ob_body, bodies),
+        .constraints = OB_ARENA_NEW(arena, ob_constraint, capacity.constraints),
+        .obstacles = OB_ARENA_NEW(arena, ob_obstacle, capacity.obstacles),
+        .body_pairs = OB_ARENA_NEW(arena, ob_pair, bodies * OB_BODY_PAIR_LIMIT),
+        .obstacle_pairs = OB_ARENA_NEW(arena, ob_pair, bodies * OB_OBSTACLE_PAIR_LIMIT),
+    };
+    return solver->bodies != NULL && solver->constraints != NULL && solver->obstacles != NULL &&
+           solver->body_pairs != NULL && solver->obstacle_pairs != NULL &&
+           ob_grid_init(&solver->grid, arena, capacity.bodies);
+}
+
+uint32_t ob_solver_add_body(ob_solver *solver, const ob_body *body)
+{
+    assert(solver->count.bodies < solver->capacity.bodies);
+
+    solver->bodies[solver->count.bodies] = *body;
+    solver->bodies[solver->count.bodies].now = *body->home;
+    return solver->count.bodies++;
+}
+
+void ob_solver_add_constraint(ob_solver *solver, const ob_constraint *constraint)
+{
+    assert(solver->count.constraints < solver->capacity.constraints);
+
+    solver->constraints[solver->count.constraints++] = *constraint;
+}
+
+void ob_solver_add_obstacle(ob_solver *solver, const ob_obstacle *obstacle)
+{
+    assert(solver->count.obstacles < solver->capacity.obstacles);
+
+    solver->obstacles[solver->count.obstacles++] = *obstacle;
+}
+
+// The spring and the damping are implicit, so no setting of them can blow up.
+static void integrate(ob_body *body, float h)
+{
+    ob_body_state *now = &body->now;
+
+    if (body->inverse_mass > 0) {
+        ob_vec3 stretch = ob_sub(body->target, now->position);
+        ob_vec3 acceleration = ob_add_scaled(body->gravity, stretch, body->stiffness);
+        float kept = 1 / (1 + h * (body->damping + h * body->stiffness));
+
+        now->velocity = ob_scale(ob_add_scaled(now->velocity, acceleration, h), kept);
+    }
+    now->position = ob_add_scaled(now->position, now->velocity, h);
+
+    if (ob_body_turns(body)) {
+        now->spin = ob_scale(now->spin, 1 / (1 + h * body->damping));
+        ob_body_turn(body, ob_scale(now->spin, h));
+    }
+}
+
+static void substep(ob_solver *solver, float h)
+{
+    ob_body *bodies = solver->bodies;
+
+    for (uint32_t i = 0; i < solver->count.bodies; i++) {
+        integrate(&bodies[i], h);
+    }
+    for (uint32_t i = 0; i < solver->count.constraints; i++) {
+        ob_constraint_solve(&solver->constraints[i], bodies, h);
+    }
+    for (size_t i = 0; i < solver->body_pair_count; i++) {
+        ob_pair pair = solver->body_pairs[i];
+
+        ob_contact_bodies(&bodies[pair.body], &bodies[pair.other], h);
+    }
+    for (size_t i = 0; i < solver->obstacle_pair_count; i++) {
+        ob_pair pair = solver->obstacle_pairs[i];
+
+        ob_contact_solid(&bodies[pair.body], &solver->obstacles[pair.other].solid);
+    }
+}
+
+static uint32_t divide_up(uint32_t total, uint32_t part)
+{
+    return (total + part - 1) / part;
+}
+
+void ob_solver_step(ob_solver *solver, uint32_t tick_rate)
+{
+    uint32_t steps = divide_up(SEARCH_RATE, tick_rate);
+    uint32_t step_rate = steps * tick_rate;
+    uint32_t substeps = divide_up(SUBSTEP_RATE, step_rate);
+
+    for (uint32_t step = 0; step < steps; step++) {
+        ob_find_pairs(solver, 1.0f / (float)step_rate);
+        for (uint32_t i = 0; i < substeps; i++) {
+            substep(solver, 1.0f / (float)(step_rate * substeps));
+        }
+    }
+
+    for (uint32_t i = 0; i < solver->count.bodies; i++) {
+        *solver->bodies[i].home = solver->bodies[i].now;
+    }
+    solver->count = (ob_solver_size){0};
+}

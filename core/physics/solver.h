@@ -1,0 +1,53 @@
+// The one physics solver.
+//
+// It remembers nothing between ticks. Each tick, motions hand it their bodies and constraints, it
+// steps them all together, and it writes the bodies back. So edits need no bookkeeping here, and a
+// checkpoint holds nothing of the solver's. Short substeps take the place of warm starting.
+#pragma once
+
+#include "physics/collider.h"
+#include "physics/constraint.h"
+#include "physics/grid.h"
+
+typedef struct ob_solver_size {
+    uint32_t bodies;
+    uint32_t constraints;
+    uint32_t obstacles;
+} ob_solver_size;
+
+// A solid that pushes bodies and is not pushed back.
+typedef struct ob_obstacle {
+    ob_solid solid;
+    uint32_t owner;
+} ob_obstacle;
+
+typedef struct ob_pair {
+    uint32_t body;
+    uint32_t other; // a body or an obstacle
+} ob_pair;
+
+typedef struct ob_solver {
+    ob_solver_size capacity;
+    ob_solver_size count;
+    ob_body *bodies;
+    ob_constraint *constraints;
+    ob_obstacle *obstacles;
+
+    // What may touch during the present step.
+    ob_grid grid;
+    ob_pair *body_pairs;
+    size_t body_pair_count;
+    ob_pair *obstacle_pairs;
+    size_t obstacle_pair_count;
+} ob_solver;
+
+// Takes all the memory that it will ever need. False if there is not enough.
+bool ob_solver_init(ob_solver *solver, ob_arena *arena, ob_solver_size capacity);
+
+// Returns the index by which this tick's constraints name the body.
+uint32_t ob_solver_add_body(ob_solver *solver, const ob_body *body);
+void ob_solver_add_constraint(ob_solver *solver, const ob_constraint *constraint);
+void ob_solver_add_obstacle(ob_solver *solver, const ob_obstacle *obstacle);
+
+// Advances by 1 / `tick_rate` seconds, writes each body to its home, and empties the solver.
+void ob_solver_step(ob_solver *solver, uint32_t tick_rate);

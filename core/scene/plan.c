@@ -1,0 +1,128 @@
+#include "scene/plan.h"
+
+#include "scene/links.h"
+
+bool ob_fail_within_definition(ob_error *error, const ob_definition *definition)
+{
+    ob_error_within(error, definition->name);
+    return ob_fail_within(error, definition->per_player ? "players" : "entities");
+}
+
+bool ob_fail_within_entry(ob_error *error, const ob_definition *definition, uint32_t entry)
+{
+    bool is_motion = entry < definition->motion_count;
+
+    ob_error_within_index(error, is_motion ? entry : entry - definition->motion_count);
+    ob_error_within(error, is_motion ? "motion" : "deformers");
+    return ob_fail_within_definition(error, definition);
+}
+
+// The state names a motion by its type, and two that set the pose would fight.
+static bool check_motion(const ob_definition *definition, uint32_t index, ob_error *error)
+{
+    const ob_kind *kind = definition->entries[index].kind;
+
+    for (uint32_t i = 0; i < index; i++) {
+        const ob_kind *earlier = definition->entries[i].kind;
+
+        if (earlier == kind || (earlier->drives && kind->drives)) {
+            ob_error_set(error, OB_INVALID_VALUE,
+                         "\"%s\" cannot follow \"%s\" on one entity. Put one of them on a child.",
+                         kind->type, earlier->type);
+            return ob_fail_within(error, "type");
+        }
+    }
+    return true;
+}
+
+static bool warn(ob_plan *plan, const ob_definition *definition, const char *warning,
+                 ob_error *error)
+{
+    if (plan->warning_count == OB_WARNING_LIMIT) {
+        return true;
+    }
+
+    const char *text = ob_arena_format(plan->arena, "\"%s\": %s", definition->name, warning);
+    plan->warnings[plan->warning_count++] = text;
+    return text != NULL || ob_fail_memory(error);
+}
+
+static bool compile_entries(ob_plan *plan, ob_definition *definition, ob_error *error)
+{
+    for (uint32_t i = 0; i < definition->entry_count; i++) {
+        const ob_entry *entry = &definition->entries[i];
+        ob_compiler compiler = {plan->arena, 1.0 / plan->tick_rate, definition, NULL, error};
+
+        if ((i < definition->motion_count && !check_motion(definition, i, error)) ||
+            (entry->kind->compile != NULL && !entry->kind->compile(entry->parameters, &compiler))) {
+            return ob_fail_within_entry(error, definition, i);
+        }
+        if (compiler.warning != NULL && !warn(plan, definition, compiler.warning, error)) {
+            return false;
+        }
+    }
+
+    definition->needs.obstacles = definition->collider.shape != OB_SHAPE_NONE;
+    if (definition->model == NULL && definition->entry_count > definition->motion_count) {
+        return warn(plan, definition, "It has deformers, but no \"model\" to deform.", error);
+    }
+    return true;
+}
+
+// What the scene holds when every player has joined.
+typedef struct totals {
+    uint64_t entities;
+    uint64_t points;
+    uint64_t bodies;
+} totals;
+
+static bool check_total(const ob_definition *definition, uint64_t total, int limit,
+                        const char *what, ob_error *error)
+{
+    if (total <= (uint64_t)limit) {
+        return true;
+    }
+    ob_error_set(error, OB_LIMIT, "A scene has at most %d %s, and this makes %llu%s.", limit, what,
+                 (unsigned long long)total,
+                 definition->per_player ? " with \"max_players\" players" : "");
+    if (definition->numbered) {
+        ob_error_within(error, "count");
+    }
+    return ob_fail_within_definition(error, definition);
+}
+
+static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum, ob_error *error)
+{
+    uint32_t *count = definition->per_player ? &plan->player_count : &plan->shared_count;
+    uint32_t sets = definition->per_player && plan->max_players > 0 ? plan->max_players : 1;
+    uint64_t copies = (uint64_t)definition->count * sets;
+
+    definition->first = *count;
+    *count += definition->count;
+    sum->entities += copies;
+    if (!check_total(definition, sum->entities, OB_ENTITY_LIMIT, "entities", error) ||
+        !compile_entries(plan, definition, error)) {
+        return false;
+    }
+
+    bool deformed = definition->rig != NULL || definition->entry_count > definition->motion_count;
+    if (deformed && definition->model != NULL) {
+        sum->points += copies * definition->model->points.count;
+    }
+    sum->bodies += copies * definition->needs.bodies;
+    return check_total(definition, sum->points, OB_DEFORMED_POINT_LIMIT, "deformed points",
+                       error) &&
+           check_total(definition, sum->bodies, OB_BODY_LIMIT, "bodies", error);
+}
+
+bool ob_plan_finish(ob_plan *plan, ob_error *error)
+{
+    totals sum = {0};
+
+    for (uint32_t i = 0; i < plan->definition_count; i++) {
+        if (!add_definition(plan, &plan->definitions[i], &sum, error)) {
+            return false;
+        }
+    }
+    return ob_plan_link(plan, error);
+}

@@ -1,0 +1,165 @@
+#include "scene/internal.h"
+
+#include "scene/journal.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+ob_scene *ob_scene_create_with(const ob_cast *cast, ob_simd simd, ob_error *error)
+{
+    assert(ob_simd_supported(simd));
+
+    ob_scene *scene = malloc(sizeof *scene);
+    ob_stage *stage = scene != NULL ? ob_stage_create(cast, NULL) : NULL;
+
+    if (stage == NULL) {
+        free(scene);
+        ob_fail_memory(error);
+        return NULL;
+    }
+    *scene = (ob_scene){.stage = stage, .simd = simd};
+    return scene;
+}
+
+ob_scene *ob_scene_create(const ob_plan *plan, ob_simd simd, ob_error *error)
+{
+    return ob_scene_create_with(&(ob_cast){.plan = plan}, simd, error);
+}
+
+void ob_scene_destroy(ob_scene *scene)
+{
+    if (scene != NULL) {
+        ob_arena_release(scene->stage->world.arena);
+        free(scene);
+    }
+}
+
+void ob_scene_record(ob_scene *scene, ob_journal *journal)
+{
+    scene->journal = journal;
+}
+
+bool ob_scene_tick(ob_scene *scene, const ob_input *inputs, size_t count, ob_error *error)
+{
+    ob_world *world = &scene->stage->world;
+
+    if (scene->journal != NULL && count > 0) {
+        ob_record record = {.type = OB_RECORD_INPUTS, .tick = world->tick, .input_count = count};
+
+        if (!ob_journal_add(scene->journal, &record, inputs)) {
+            return ob_fail_memory(error);
+        }
+    }
+    ob_world_tick(world, inputs, count);
+    return true;
+}
+
+static bool change(ob_scene *scene, const ob_cast *cast, ob_record record, ob_error *error)
+{
+    const ob_plan *plan = cast->plan;
+
+    if (plan->shared_count + (uint64_t)cast->player_count * plan->player_count > OB_ENTITY_LIMIT) {
+        return ob_fail(error, OB_LIMIT,
+                       "With its %u players, the scene would have over %d entities.",
+                       cast->player_count, OB_ENTITY_LIMIT);
+    }
+
+    ob_stage *stage = ob_stage_create(cast, scene->stage);
+    if (stage == NULL) {
+        return ob_fail_memory(error);
+    }
+
+    record.tick = stage->world.tick;
+    if (scene->journal != NULL && !ob_journal_add(scene->journal, &record, NULL)) {
+        ob_arena_release(stage->world.arena);
+        return ob_fail_memory(error);
+    }
+    ob_arena_release(scene->stage->world.arena);
+    scene->stage = stage;
+    return true;
+}
+
+bool ob_scene_edit(ob_scene *scene, const ob_plan *plan, ob_error *error)
+{
+    ob_cast cast = scene->stage->cast;
+
+    assert(plan->tick_rate == cast.plan->tick_rate && plan->seed == cast.plan->seed);
+    cast.plan = plan;
+    return change(scene, &cast, (ob_record){.type = OB_RECORD_EDIT, .plan = plan}, error);
+}
+
+static bool is_playing(const ob_cast *cast, const ob_player *player)
+{
+    for (uint32_t i = 0; i < cast->player_count; i++) {
+        if (strcmp(cast->players[i].id, player->id) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Adds the record's player to the cast, or takes it out.
+static bool recast(ob_scene *scene, ob_record record, ob_error *error)
+{
+    const ob_cast *old = &scene->stage->cast;
+    ob_player *players = calloc(old->player_count + 1, sizeof *players);
+    ob_cast cast = {.plan = old->plan, .players = players};
+
+    if (players == NULL) {
+        return ob_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < old->player_count; i++) {
+        if (strcmp(old->players[i].id, record.player.id) != 0) {
+            players[cast.player_count++] = old->players[i];
+        }
+    }
+    if (record.type == OB_RECORD_JOIN) {
+        players[cast.player_count++] = record.player;
+    }
+
+    bool ok = change(scene, &cast, record, error);
+    free(players);
+    return ok;
+}
+
+bool ob_scene_join(ob_scene *scene, ob_player player, ob_error *error)
+{
+    const ob_cast *cast = &scene->stage->cast;
+
+    if (is_playing(cast, &player)) {
+        scene->stage->world.event_count = 0;
+        return true;
+    }
+    if (cast->player_count >= cast->plan->max_players) {
+        return ob_fail(error, OB_SCENE_FULL,
+                       "The scene has its \"max_players\" of %u. Leave out \"player\" to watch.",
+                       cast->plan->max_players);
+    }
+    return recast(scene, (ob_record){.type = OB_RECORD_JOIN, .player = player}, error);
+}
+
+bool ob_scene_leave(ob_scene *scene, ob_player player, ob_error *error)
+{
+    if (!is_playing(&scene->stage->cast, &player)) {
+        scene->stage->world.event_count = 0;
+        return true;
+    }
+    return recast(scene, (ob_record){.type = OB_RECORD_LEAVE, .player = player}, error);
+}
+
+const ob_world *ob_scene_world(const ob_scene *scene)
+{
+    return &scene->stage->world;
+}
+
+const ob_plan *ob_scene_plan(const ob_scene *scene)
+{
+    return scene->stage->cast.plan;
+}
+
+const ob_player *ob_scene_players(const ob_scene *scene, uint32_t *count)
+{
+    *count = scene->stage->cast.player_count;
+    return scene->stage->cast.players;
+}

@@ -1,0 +1,141 @@
+// One tick: inputs, motions, physics, motions again, and then the deformers' state. The points
+// themselves move only when someone asks for them.
+#include "scene/internal.h"
+
+static void run(ob_hook *hook, ob_slot *slot)
+{
+    if (hook != NULL) {
+        hook(slot);
+    }
+}
+
+static void apply_input(ob_world *world, const ob_input *input)
+{
+    ob_entity *entity = ob_world_find_id(world, input->entity);
+
+    if (entity == NULL) {
+        return;
+    }
+    if (input->fields & OB_INPUT_POSITION) {
+        entity->local.position = input->position;
+    }
+    if (input->fields & OB_INPUT_ROTATION) {
+        entity->local.rotation = input->rotation;
+    }
+    if (input->fields & OB_INPUT_TELEPORT) {
+        entity->teleported = true;
+    }
+    for (uint32_t i = 0; i < entity->definition->entry_count; i++) {
+        ob_slot *slot = &entity->slots[i];
+
+        if (input->fields & slot->kind->inputs) {
+            slot->kind->input(slot, input);
+        }
+    }
+}
+
+void ob_entity_inherit(ob_entity *entity)
+{
+    const ob_entity *parent = entity->parent;
+
+    if (parent == NULL) {
+        entity->world = entity->local;
+        entity->hidden = false;
+        return;
+    }
+    entity->world = ob_transform_compose(&parent->world, &entity->local);
+    entity->hidden = parent->hidden;
+    entity->teleported |= parent->teleported;
+}
+
+typedef enum phase {
+    BEFORE_PHYSICS,
+    AFTER_PHYSICS
+} phase;
+
+static void move_entities(ob_world *world, phase when)
+{
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        ob_entity *entity = world->order[i];
+
+        ob_entity_inherit(entity);
+        for (uint32_t k = 0; k < entity->definition->motion_count; k++) {
+            ob_slot *slot = &entity->slots[k];
+
+            run(when == BEFORE_PHYSICS ? slot->kind->before : slot->kind->after, slot);
+            run(slot->kind->place, slot);
+        }
+    }
+}
+
+// A collider that a body carries must not push that body.
+static uint32_t owner_of(const ob_entity *entity)
+{
+    while (entity != NULL && entity->definition->needs.bodies == 0) {
+        entity = entity->parent;
+    }
+    return entity != NULL ? entity->id : 0;
+}
+
+static void submit_entity(ob_world *world, ob_entity *entity)
+{
+    const ob_definition *definition = entity->definition;
+
+    for (uint32_t i = 0; i < definition->motion_count; i++) {
+        run(entity->slots[i].kind->submit, &entity->slots[i]);
+    }
+    if (definition->collider.shape != OB_SHAPE_NONE && !entity->hidden) {
+        ob_obstacle obstacle = {ob_solid_from(&definition->collider, &entity->world),
+                                owner_of(entity)};
+
+        ob_solver_add_obstacle(&world->solver, &obstacle);
+    }
+}
+
+static void follow_entity(ob_entity *entity)
+{
+    for (uint32_t i = 0; i < entity->definition->entry_count; i++) {
+        run(entity->slots[i].kind->follow, &entity->slots[i]);
+    }
+}
+
+void ob_world_follow(ob_world *world)
+{
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        follow_entity(&world->entities[i]);
+    }
+}
+
+static void finish_entity(ob_world *world, ob_entity *entity)
+{
+    for (uint32_t i = entity->definition->motion_count; i < entity->definition->entry_count; i++) {
+        run(entity->slots[i].kind->after, &entity->slots[i]);
+    }
+    follow_entity(entity);
+
+    if (entity->teleported) {
+        ob_world_emit(world, OB_EVENT_TELEPORT, entity->name, NULL);
+        entity->teleported = false;
+    }
+}
+
+void ob_world_tick(ob_world *world, const ob_input *inputs, size_t count)
+{
+    world->tick++;
+    world->event_count = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        apply_input(world, &inputs[i]);
+    }
+    move_entities(world, BEFORE_PHYSICS);
+
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        submit_entity(world, &world->entities[i]);
+    }
+    ob_solver_step(&world->solver, world->tick_rate);
+
+    move_entities(world, AFTER_PHYSICS);
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        finish_entity(world, &world->entities[i]);
+    }
+}

@@ -1,0 +1,53 @@
+// An entity as its document describes it, compiled. Immutable, and shared by its instances.
+#pragma once
+
+#include "model/model.h"
+#include "physics/solver.h"
+
+typedef struct ob_kind ob_kind;
+
+// A reference to another entity.
+typedef struct ob_link {
+    const char *name;   // as the document has it; NULL for no link
+    const char *field;  // that holds it
+    const char *motion; // that the target must have, or NULL
+
+    // Found when the plan is finished.
+    uint32_t definition;
+    uint32_t instance; // OB_NONE: the same as that of the entity that refers to it
+} ob_link;
+
+// One entry of a stack.
+typedef struct ob_entry {
+    const ob_kind *kind;
+    void *parameters;
+    ob_link *links;
+    uint32_t link_count;
+} ob_entry;
+
+// The most motions, and the most deformers, of one entity.
+enum {
+    OB_STACK_LIMIT = 16
+};
+
+typedef struct ob_definition {
+    const char *name;
+    bool per_player;
+    bool numbered;  // it has a `count`, so its instances are named "name.0", ...
+    uint32_t count; // 1 unless numbered
+
+    ob_transform pose; // relative to the parent
+    ob_link parent;
+    const ob_model *model; // or NULL
+    ob_collider collider;
+
+    ob_entry *entries; // the motions, and then the deformers
+    uint32_t motion_count;
+    uint32_t entry_count;
+
+    // Found when the plan is finished.
+    uint32_t first;       // its first instance's place among the shared entities, or a player's
+    const ob_rig *rig;    // that a motion bends the model by, or NULL
+    ob_solver_size needs; // of each instance
+    bool can_be_held;     // a motion lets other entities take hold of it
+} ob_definition;

@@ -1,0 +1,22 @@
+// What a client can do to an entity at the start of a tick.
+#pragma once
+
+#include "math/quat.h"
+
+#include <stdint.h>
+
+enum {
+    OB_INPUT_POSITION = 1 << 0,
+    OB_INPUT_ROTATION = 1 << 1,
+    OB_INPUT_TELEPORT = 1 << 2,
+    OB_INPUT_SWITCH = 1 << 3,
+    OB_INPUT_GULP = 1 << 4,
+};
+
+typedef struct ob_input {
+    uint32_t entity;  // its id. An input to an entity that is gone by then does nothing
+    uint32_t fields;  // which OB_INPUT_ parts it has
+    ob_vec3 position; // relative to the parent
+    ob_quat rotation;
+    bool on;
+} ob_input;

@@ -1,0 +1,69 @@
+// A kind of motion or deformer: its parameters, and what it does at each point of a tick.
+//
+// Its parameters are shared by all instances, and fixed until an edit. Its state belongs to one
+// entity, starts out zeroed, and holds no pointers, since an edit moves it by copying.
+#pragma once
+
+#include "base/error.h"
+#include "math/simd.h"
+#include "math/spline.h"
+#include "world/archive.h"
+#include "world/parameter.h"
+#include "world/report.h"
+#include "world/world.h"
+
+// What a kind may use, and set, while its parameters are compiled.
+typedef struct ob_compiler {
+    ob_arena *arena;
+    double step; // seconds a tick
+    ob_definition *definition;
+    const char *warning; // a sentence about something allowed but surely not meant
+    ob_error *error;     // its pointer is relative to the entry
+} ob_compiler;
+
+typedef void ob_hook(ob_slot *slot);
+
+// Moves the points in place. The state has all that it needs to know of the world.
+typedef void ob_deform_kernel(const void *parameters, const void *state, ob_points points);
+
+// Any function may be NULL.
+struct ob_kind {
+    const char *type;
+    const char *help;
+    const ob_parameter *parameters;
+    size_t parameters_size;
+    size_t state_size;
+
+    bool drives;  // a motion that sets its entity's pose; a stack has at most one
+    bool leads;   // a motion that others look for: its entity is posed early, and is in `leaders`
+    bool on_rest; // a deformer that works on the rest shape, not on the posed one
+    uint32_t inputs; // the OB_INPUT_ fields that `input` takes
+
+    // Checks what a table cannot, and fills in the derived fields.
+    bool (*compile)(void *parameters, ob_compiler *compiler);
+
+    // When the entry is new, or else when the scene was edited around it.
+    ob_hook *start;
+    void (*retune)(ob_slot *slot, const void *old_parameters);
+
+    // A tick, in order. Parents go before their children.
+    void (*input)(ob_slot *slot, const ob_input *input);
+    ob_hook *before; // motions: time moves on
+    ob_hook *submit; // motions: hand bodies to the solver, with every entity placed
+    ob_hook *after;  // the solver has run; deformers go last, and see all of the tick's events
+
+    // These take no time, so they also serve tick 0 and edits.
+    ob_hook *place;  // motions: set the world pose from the state; follows `before` and `after`
+    ob_hook *follow; // derive what depends on other entities, once every pose is final
+
+    ob_deform_kernel *kernels[OB_SIMD_COUNT];
+
+    // A motion that sets the definition's rig gives its joints' skinning matrices, to world space.
+    void (*bend)(const ob_slot *slot, ob_matrix *matrices);
+
+    // The line that it is following, in the parent's space; of no segments if there is none now.
+    ob_spline (*line)(const ob_slot *slot);
+
+    void (*archive)(ob_slot *slot, ob_archive *archive);
+    void (*report)(const ob_slot *slot, ob_report *report);
+};

@@ -1,0 +1,19 @@
+// How a kind tells its state to whoever encodes it, without knowing the encoding.
+#pragma once
+
+#include "math/transform.h"
+
+#include <stdint.h>
+
+typedef struct ob_report ob_report;
+
+struct ob_report {
+    void (*number)(ob_report *report, const char *name, float value);
+    void (*integer)(ob_report *report, const char *name, uint64_t value);
+    void (*boolean)(ob_report *report, const char *name, bool value);
+    void (*text)(ob_report *report, const char *name, const char *value); // NULL for none
+    void (*vector)(ob_report *report, const char *name, ob_vec3 value);
+    void (*transform)(ob_report *report, const char *name, const ob_transform *value);
+    void (*numbers)(ob_report *report, const char *name, const float *values, uint32_t count);
+    void (*vectors)(ob_report *report, const char *name, const ob_vec3 *values, uint32_t count);
+};
