@@ -34,6 +34,6 @@ await Promise.all([
 ]);
 
 // The page comes last, since make takes it as the sign of a finished build.
-for (const name of ["icon.svg", "index.html"]) {
+for (const name of ["icon.svg", "icons.svg", "index.html"]) {
   copyFileSync(join(sources, "viewer", name), join(outdir, name));
 }

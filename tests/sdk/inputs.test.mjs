@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertNear, rotate, sdk, seeded } from "./support.mjs";
 
+const AT_REST = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
+
 function drain(queue) {
   const batches = [];
   for (let batch = queue.take(); batch; batch = queue.take()) {
@@ -92,7 +94,7 @@ test("aimAlong points +Y along any direction, and keeps X level", () => {
 test("a chain's joints follow a circle's tangents without twisting", () => {
   const angles = Array.from({ length: 20 }, (_, index) => index * 0.3);
   const links = angles.map((angle) => [0, Math.cos(angle), Math.sin(angle)]);
-  const joints = sdk.chainJoints([0, 0, 0, 1], links);
+  const joints = sdk.chainJoints(AT_REST, links);
 
   for (const [index, { rotation }] of joints.entries()) {
     const angle = angles[index] - (index === 19 ? 0.15 : 0);
@@ -103,9 +105,7 @@ test("a chain's joints follow a circle's tangents without twisting", () => {
 
 test("a chain that is bunched up or folded back has finite joints", () => {
   const links = [0, 0, 0, -1].map((z) => [0, 0, z]);
-  const forwards = sdk
-    .chainJoints([0, 0, 0, 1], links)
-    .map((j) => rotate(j.rotation, [0, 0, 1])[2]);
+  const forwards = sdk.chainJoints(AT_REST, links).map((j) => rotate(j.rotation, [0, 0, 1])[2]);
 
   assertNear(forwards, [1, 1, -1, -1]);
 });

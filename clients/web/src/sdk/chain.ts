@@ -1,4 +1,4 @@
-import type { Quaternion, Vector } from "./math";
+import type { Pose, Quaternion, Vector } from "./math";
 import { cross, dot, forwardOf, multiply, normalized, subtract } from "./math";
 
 export interface ChainJoint {
@@ -22,14 +22,16 @@ function turnedAlong(rotation: Quaternion, direction: Vector): Quaternion {
   return normalized(multiply([...cross(forward, direction), w], rotation));
 }
 
-/** The world-space joints that bend a chain's mesh, from its entity's rotation and its links. */
-export function chainJoints(rotation: Quaternion, links: Vector[]): ChainJoint[] {
+/** The world-space joints that bend a chain's mesh, from its entity's pose and its links. */
+export function chainJoints({ rotation, scale }: Pose, links: Vector[]): ChainJoint[] {
+  const mirrored = scale[2] < 0;
   let turned = rotation;
 
   return links.map((position, index) => {
     const before = links[index - 1];
     if (before) {
-      turned = turnedAlong(turned, subtract(links[index + 1] ?? position, before));
+      const after = links[index + 1] ?? position;
+      turned = turnedAlong(turned, mirrored ? subtract(before, after) : subtract(after, before));
     }
     return { position, rotation: turned };
   });

@@ -80,6 +80,26 @@ export interface DeformedMesh {
   triangles: [number, number, number][];
 }
 
+export interface SceneStatus extends SceneSummary {
+  step_ms: { p50: number; p99: number; max: number };
+  /** Seconds that the scene has to catch up. */
+  behind: number;
+  /** Seconds that overloads have let go, in all. */
+  dropped: number;
+  overloaded: boolean;
+  bytes_sent: number;
+  frames_sent: number;
+  frames_skipped: number;
+}
+
 export interface ServerStatus {
   version: string;
+  uptime: number;
+  memory: { resident: number; peak: number };
+  kernels: string;
+  threads: number;
+  connections: number;
+  store: { healthy: boolean; schema: number; bytes: number; error: string | null };
+  scenes: SceneStatus[];
+  warnings: string[];
 }

@@ -1,0 +1,31 @@
+// What the page's address says: `?scene=NAME&deform=server&resolution=1#token=TOKEN`.
+
+function tokenOf(hash: string): string | undefined {
+  // Not URLSearchParams, which would turn the "+" of a base64 token into a space.
+  const token = hash.match(/[#&]token=([^&]+)/)?.[1];
+  try {
+    return token && decodeURIComponent(token);
+  } catch {
+    return token;
+  }
+}
+
+export function readAddress() {
+  const query = new URLSearchParams(location.search);
+  const resolution = Number(query.get("resolution"));
+
+  return {
+    scene: query.get("scene"),
+    deformOnServer: query.get("deform") === "server",
+    resolution: resolution > 0 ? Math.min(resolution, 4) : undefined,
+    token: tokenOf(location.hash),
+  };
+}
+
+/** This page's address, for another scene. */
+export function addressOf(scene: string): string {
+  const url = new URL(location.href);
+
+  url.searchParams.set("scene", scene);
+  return url.href;
+}

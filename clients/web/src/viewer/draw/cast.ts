@@ -1,0 +1,143 @@
+// The scene's entities, each joined to its definition, its model and the batch that draws it.
+
+import { Box3, type Color, Group, Matrix4, Quaternion, Vector3 } from "three";
+import type { Definition, EntityState, Pose, Sample, SceneDescription } from "../../sdk";
+import { definitionOf } from "../../sdk";
+import { changesShape, runsInShader, type Step, shaderSteps, streamedStep } from "../deform/stack";
+import { ghostColor, playerColor } from "../palette";
+import { Batch } from "./batch";
+import type { Model, Models } from "./models";
+import type { Night } from "./night";
+
+export interface Actor {
+  name: string;
+  definition: Definition;
+  player: string | null;
+  tint: Color;
+  /** Nothing else shows where it is: it has no model, and neither has a child of it. */
+  bare: boolean;
+  drawn?: { model: Model; batch: Batch; steps: Step[] };
+}
+
+export function matrixOf({ position, rotation, scale }: Pose): Matrix4 {
+  return new Matrix4().compose(
+    new Vector3(...position),
+    new Quaternion(...rotation),
+    new Vector3(...scale),
+  );
+}
+
+export function boundsOf({ drawn }: Actor, state: EntityState): Box3 {
+  const points = state.positions ?? state.chain?.links;
+
+  if (points) {
+    return new Box3().setFromArray(points.flat());
+  }
+  if (drawn) {
+    return drawn.model.bounds.clone().applyMatrix4(matrixOf(state));
+  }
+  return new Box3().expandByPoint(new Vector3(...state.position)).expandByScalar(0.25);
+}
+
+export class Cast {
+  readonly group = new Group();
+  actors: Actor[] = [];
+
+  private batches = new Map<string, Batch>();
+  private builtFor: unknown[] = [];
+
+  constructor(
+    private readonly models: Models,
+    private readonly night: Night,
+    private readonly deformOnServer: boolean,
+  ) {}
+
+  /** The patterns for a stream's `vertices`: the entities whose shape the shader cannot give. */
+  streamedIn({ document }: SceneDescription): string[] {
+    const patterns = (definitions: Record<string, Definition>, suffix: string) =>
+      Object.entries(definitions)
+        .filter(([, definition]) => this.isStreamed(definition))
+        .map(([name, { count }]) => name.replaceAll(",", "*") + (count ? ".*" : "") + suffix);
+
+    return [...patterns(document.entities, ""), ...patterns(document.players ?? {}, "@*")];
+  }
+
+  update({ scene, entities }: Sample, me: string | null): void {
+    const inputs = [scene, me, this.models.revision];
+
+    if (inputs.some((input, index) => input !== this.builtFor[index])) {
+      this.builtFor = inputs;
+      this.rebuild(scene, me);
+    }
+    for (const { name, drawn, tint } of this.actors) {
+      const state = entities.get(name);
+      if (drawn && state?.visible) {
+        drawn.batch.add({ state, steps: drawn.steps, tint });
+      }
+    }
+    for (const batch of this.batches.values()) {
+      batch.flush();
+    }
+  }
+
+  dispose(): void {
+    this.group.removeFromParent();
+    for (const batch of this.batches.values()) {
+      batch.dispose();
+    }
+  }
+
+  private isStreamed(definition: Definition): boolean {
+    const wanted = !runsInShader(definition) || (this.deformOnServer && changesShape(definition));
+    return Boolean(definition.model) && wanted;
+  }
+
+  private rebuild(scene: SceneDescription, me: string | null): void {
+    const spare = this.batches;
+    const drawings = new Map<Definition, Actor["drawn"]>();
+    const { entities, players } = scene.document;
+    const dressedParents = new Set(
+      [...Object.values(entities), ...Object.values(players ?? {})]
+        .filter(({ model }) => model)
+        .map(({ parent }) => parent),
+    );
+
+    this.batches = new Map();
+    this.actors = Object.entries(scene.entities).map(([name, origin]) => {
+      const definition = definitionOf(scene, name) ?? {};
+      const drawn = drawings.get(definition) ?? this.drawingOf(definition, spare);
+      const { player } = origin;
+      const tint = drawn?.model.isGhost ? ghostColor(name) : playerColor(player, me);
+      const bare = !drawn && !dressedParents.has(origin.definition) && !dressedParents.has(name);
+
+      drawings.set(definition, drawn);
+      return { name, definition, player, tint, bare, drawn };
+    });
+
+    for (const [key, batch] of spare) {
+      if (!this.batches.has(key)) {
+        batch.dispose();
+      }
+    }
+  }
+
+  private drawingOf(definition: Definition, spare: Map<string, Batch>) {
+    const name = definition.model;
+    const model = name ? this.models.get(name) : undefined;
+    if (!name || !model) {
+      return undefined;
+    }
+
+    const occluder = definition.occluder ?? false;
+    const steps = this.isStreamed(definition)
+      ? [streamedStep(model.corners)]
+      : shaderSteps(definition);
+    const key = JSON.stringify([model.id, occluder, steps.map((step) => step.glsl)]);
+    const batch =
+      this.batches.get(key) ?? spare.get(key) ?? new Batch(model, steps, occluder, this.night);
+
+    this.batches.set(key, batch);
+    this.group.add(batch.group);
+    return { model, batch, steps };
+  }
+}

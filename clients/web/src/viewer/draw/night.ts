@@ -1,0 +1,103 @@
+// The setting that every scene is shown in, and the uniforms that all materials share.
+
+import type { Box3, Color, ShaderMaterialParameters } from "three";
+import {
+  CustomBlending,
+  DoubleSide,
+  Mesh,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
+  PlaneGeometry,
+  ShaderMaterial,
+  Vector3,
+} from "three";
+import { makePatterns } from "./patterns";
+import backdropFragment from "./shaders/backdrop.fragment.glsl";
+import backdropVertex from "./shaders/backdrop.vertex.glsl";
+import nightSource from "./shaders/night.glsl";
+
+const LAMP_LIMIT = 16;
+
+/** What is drawn after what. Ghosts follow the halos, which would wash their faces out. */
+export const Layer = {
+  backdrop: -2,
+  occluder: -1,
+  solid: 0,
+  sprite: 1,
+  ghost: 2,
+  beam: 3,
+  line: 4,
+};
+
+/** For premultiplied colours: with an alpha of 0 they add light, and with no colour they shade. */
+export const LIGHT_AND_SHADE: ShaderMaterialParameters = {
+  transparent: true,
+  depthWrite: false,
+  side: DoubleSide,
+  blending: CustomBlending,
+  blendSrc: OneFactor,
+  blendDst: OneMinusSrcAlphaFactor,
+};
+
+export class Night {
+  private readonly uniforms = {
+    groundLevel: { value: 0 },
+    mistDistance: { value: 160 },
+    time: { value: 0 },
+    patterns: { value: makePatterns() },
+    lampCount: { value: 0 },
+    lampPositions: { value: new Float32Array(3 * LAMP_LIMIT) },
+    lampColors: { value: new Float32Array(3 * LAMP_LIMIT) },
+  };
+
+  readonly backdrop = new Mesh(
+    new PlaneGeometry(2, 2),
+    this.material(backdropVertex, backdropFragment, { depthTest: false, depthWrite: false }),
+  );
+
+  constructor() {
+    this.backdrop.frustumCulled = false;
+    this.backdrop.renderOrder = Layer.backdrop;
+  }
+
+  get groundLevel(): number {
+    return this.uniforms.groundLevel.value;
+  }
+
+  material(vertexShader: string, fragment: string, more: ShaderMaterialParameters): ShaderMaterial {
+    return new ShaderMaterial({
+      ...more,
+      vertexShader,
+      fragmentShader: `${nightSource}\n${fragment}`,
+      defines: { LAMP_LIMIT, ...more.defines },
+      uniforms: { ...this.uniforms, ...more.uniforms },
+    });
+  }
+
+  /** Puts the ground under the content, and thins the mist for a large scene. */
+  surround(content: Box3): void {
+    const size = content.getSize(new Vector3()).length();
+
+    this.uniforms.groundLevel.value = content.min.y < -0.25 ? content.min.y : 0;
+    this.uniforms.mistDistance.value = Math.max(160, 4 * size);
+  }
+
+  /** Starts a picture, with no lamps. */
+  begin(sceneTime: number): void {
+    // A float could not count a month's frames. The clouds shift once in these hours.
+    this.uniforms.time.value = sceneTime % 10_000;
+    this.uniforms.lampCount.value = 0;
+  }
+
+  /** Only the first few of a picture give light. */
+  addLamp(position: Vector3, color: Color, power: number): void {
+    const { lampCount, lampPositions, lampColors } = this.uniforms;
+    const at = 3 * lampCount.value;
+
+    if (lampCount.value < LAMP_LIMIT) {
+      position.toArray(lampPositions.value, at);
+      lampColors.value.set([color.r * power, color.g * power, color.b * power], at);
+      lampCount.value += 1;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+// The air and the film, which everything is seen through. Colours are linear until `develop`.
+
+uniform float groundLevel;
+uniform float mistDistance;
+uniform float time;
+
+// Tiles. Red is cloud, green is paving, and blue is the paving's shine.
+uniform sampler2D patterns;
+
+const vec3 MIST = vec3(0.026, 0.05, 0.125);
+const vec3 MOON_DIRECTION = normalize(vec3(-0.33, 0.5, -0.8));
+
+vec3 throughMist(vec3 color, vec3 position) {
+  float lowness = exp(-0.3 * max(position.y - groundLevel, 0.0));
+  float depth = distance(position, cameraPosition) / mistDistance;
+
+  return mix(MIST, color, exp(-depth * (0.25 + lowness)));
+}
+
+vec3 develop(vec3 color) {
+  float grain = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.0671, 0.00584)))) - 0.5;
+  return pow(1.0 - exp(-1.6 * max(color, 0.0)), vec3(0.56)) + grain / 255.0;
+}
+
+// Where the line from the eye along `ray` meets the ground.
+vec3 groundAlong(vec3 ray) {
+  return cameraPosition + ray * max(cameraPosition.y - groundLevel, 0.05) / max(-ray.y, 1e-4);
+}
+
+vec4 pavingAt(vec3 position) {
+  return texture(patterns, position.xz / 5.0);
+}

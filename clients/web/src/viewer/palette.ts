@@ -1,0 +1,27 @@
+import { Color, SRGBColorSpace } from "three";
+import { scatter } from "./draw/patterns";
+
+const OWN_HUE = 0.45;
+
+/** From 0 to 1, and the same in every browser. */
+export function seedOf(name: string): number {
+  let seed = 0;
+  for (let index = 0; index < name.length; index++) {
+    seed = scatter(seed * 2 ** 32, name.charCodeAt(index));
+  }
+  return seed;
+}
+
+const hue = (turns: number, lightness: number) =>
+  new Color().setHSL(turns, 1, lightness, SRGBColorSpace);
+
+/** Mint for what is this visitor's or nobody's, and any hue but that for other players. */
+export function playerColor(player: string | null, me: string | null): Color {
+  const own = player === null || player === me;
+  return hue(own ? OWN_HUE : OWN_HUE + 0.2 + 0.55 * seedOf(player), 0.68);
+}
+
+/** From aqua to lilac. */
+export function ghostColor(name: string): Color {
+  return hue(0.48 + 0.24 * seedOf(name) ** 2, 0.74);
+}

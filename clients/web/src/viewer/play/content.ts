@@ -1,0 +1,74 @@
+import { Box3, Vector3 } from "three";
+import type { EntityState, Sample, Vector } from "../../sdk";
+import { type Actor, boundsOf, matrixOf } from "../draw/cast";
+
+/** What is worth looking at. */
+export interface Content {
+  points: Vector3[];
+  bounds: Box3;
+}
+
+/** Flight lines bow out this far from the building that they belong to. */
+const FLIGHT_MARGIN = 10;
+
+/** Past this many entities, a box for each is close enough. */
+const DETAIL_LIMIT = 200;
+
+export function cornersOf(box: Box3): Vector3[] {
+  const { min, max } = box;
+  const corner = (bits: number) =>
+    new Vector3(bits & 1 ? max.x : min.x, bits & 2 ? max.y : min.y, bits & 4 ? max.z : min.z);
+
+  return box.isEmpty() ? [] : [0, 1, 2, 3, 4, 5, 6, 7].map(corner);
+}
+
+function contentFrom(points: Vector3[]): Content {
+  const bounds = new Box3().setFromPoints(points);
+  return { points: points.length > 27 * DETAIL_LIMIT ? cornersOf(bounds) : points, bounds };
+}
+
+export const EMPTY_STAGE = contentFrom(cornersOf(new Box3().setFromArray([-2, 0, -2, 2, 3, 2])));
+
+function pointsOf(actor: Actor, state: EntityState, line: Box3): Vector3[] {
+  const bounds = boundsOf(actor, state);
+  const matrix = matrixOf(state);
+
+  if (!line.isEmpty()) {
+    return cornersOf(line.expandByVector(bounds.getSize(new Vector3()).multiplyScalar(0.5)));
+  }
+  if (actor.drawn && !state.chain) {
+    return actor.drawn.model.extremes.map((point) => point.clone().applyMatrix4(matrix));
+  }
+  return cornersOf(bounds);
+}
+
+/** Players are left out, unless there is nothing else. */
+export function contentOf(
+  actors: Actor[],
+  { entities }: Sample,
+  lines: Map<string, Vector[]>,
+): Content {
+  const shared: Vector3[] = [];
+  const players: Vector3[] = [];
+  const flights = new Box3();
+
+  for (const actor of actors) {
+    const state = entities.get(actor.name);
+    const line = new Box3().setFromArray(lines.get(actor.name)?.flat() ?? []);
+    const floor = actor.definition.collider?.shape === "plane" && !actor.drawn;
+
+    if (state?.flight) {
+      flights.union(line);
+    } else if (state?.visible && !floor && (actor.drawn || actor.bare)) {
+      (actor.player === null ? shared : players).push(...pointsOf(actor, state, line));
+    }
+  }
+
+  // They differ from moment to moment, so they count only where no building stands for them.
+  if (!new Box3().setFromPoints(shared).expandByScalar(FLIGHT_MARGIN).containsBox(flights)) {
+    shared.push(...cornersOf(flights));
+  }
+
+  const points = shared.length > 0 ? shared : players;
+  return points.length > 0 ? contentFrom(points) : EMPTY_STAGE;
+}

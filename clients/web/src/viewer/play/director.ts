@@ -1,0 +1,133 @@
+// The camera: over a player's shoulder, or in front of the whole scene, until the visitor moves it.
+
+import { Box3, MathUtils, MOUSE, type PerspectiveCamera, TOUCH, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { type Content, cornersOf } from "./content";
+import type { Stand } from "./player";
+
+/** From the middle of the player's gear: to the right, up and back. */
+const SHOULDER = new Vector3(-2.3, 0.9, 5.2);
+const UPRIGHT_SHOULDER = new Vector3(0, 1.5, 5.4);
+/** Room around the gear for its bulk, and for a hose to hang in. */
+const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
+const OVERVIEW_DIRECTION = new Vector3(0.25, 0.16, 1).normalize();
+const OVERVIEW_ANGLE = 42;
+const UP = new Vector3(0, 1, 0);
+
+export class Director {
+  /** Whether the visitor has taken the camera over. */
+  moved = false;
+
+  private readonly controls: OrbitControls;
+  private framing = false;
+
+  constructor(
+    private readonly camera: PerspectiveCamera,
+    canvas: HTMLCanvasElement,
+  ) {
+    this.controls = new OrbitControls(camera, canvas);
+    this.controls.rotateSpeed = 0.5;
+    this.controls.addEventListener("change", () => {
+      this.moved ||= !this.framing;
+    });
+  }
+
+  /** While the first button and finger aim, the others orbit. */
+  setAiming(aiming: boolean): void {
+    this.controls.mouseButtons = {
+      LEFT: aiming ? null : MOUSE.ROTATE,
+      MIDDLE: MOUSE.PAN,
+      RIGHT: aiming ? MOUSE.ROTATE : MOUSE.PAN,
+    };
+    this.controls.touches = {
+      ONE: aiming ? null : TOUCH.ROTATE,
+      TWO: aiming ? TOUCH.DOLLY_ROTATE : TOUCH.DOLLY_PAN,
+    };
+  }
+
+  frame(content: Content, stand: Stand | null): void {
+    const { camera, controls } = this;
+    const size = Math.max(content.bounds.getSize(new Vector3()).length(), 0.01);
+
+    if (stand) {
+      this.overShoulder(content, stand);
+    } else {
+      this.overview(content);
+    }
+
+    const distance = camera.position.distanceTo(controls.target);
+
+    camera.near = distance / 100;
+    camera.far = 20 * (distance + size);
+    camera.updateProjectionMatrix();
+    controls.minDistance = distance / 25;
+    controls.maxDistance = 5 * distance;
+
+    this.framing = true;
+    controls.maxPolarAngle = Math.PI;
+    controls.update();
+    controls.maxPolarAngle = Math.max(controls.getPolarAngle(), Math.PI / 2);
+    this.framing = false;
+    this.moved = false;
+  }
+
+  /** The backdrop has no underside, so the eye stays above the ground. */
+  keepAbove(groundLevel: number): void {
+    const { camera, controls } = this;
+
+    if (camera.position.y < groundLevel + camera.near) {
+      camera.position.y = groundLevel + camera.near;
+      camera.lookAt(controls.target);
+    }
+    camera.updateMatrixWorld();
+  }
+
+  dispose(): void {
+    this.controls.dispose();
+  }
+
+  private overview({ points, bounds }: Content): void {
+    const { camera, controls } = this;
+    const centre = bounds.getCenter(controls.target);
+
+    camera.fov = camera.aspect < 1 ? 1.5 * OVERVIEW_ANGLE : OVERVIEW_ANGLE;
+    camera.position.copy(centre).add(OVERVIEW_DIRECTION);
+    camera.lookAt(centre);
+
+    const slope = 0.72 * Math.tan(MathUtils.degToRad(camera.fov / 2));
+    const distances = points.map((point) => {
+      const { x, y, z } = point
+        .clone()
+        .sub(centre)
+        .applyQuaternion(camera.quaternion.clone().invert());
+      return z + Math.max(Math.abs(x) / camera.aspect / 1.2, Math.abs(y)) / slope;
+    });
+
+    camera.position.copy(centre).addScaledVector(OVERVIEW_DIRECTION, Math.max(...distances, 0.01));
+  }
+
+  /** The eye's place is fixed by the stand, so the lens is chosen to take everything in. */
+  private overShoulder({ points, bounds }: Content, { mouth, belongings }: Stand): void {
+    const { camera, controls } = this;
+    const centre = bounds.getCenter(new Vector3());
+    const gear = new Box3().setFromPoints([mouth, ...belongings]);
+    const shoulder = camera.aspect < 1 ? UPRIGHT_SHOULDER : SHOULDER;
+    const facing = (from: Vector3) => Math.atan2(from.x - centre.x, from.z - centre.z);
+
+    gear.getCenter(camera.position).add(shoulder.clone().applyAxisAngle(UP, facing(mouth)));
+
+    const heading = facing(camera.position);
+    const ahead = [...points, ...cornersOf(gear.expandByVector(GEAR_MARGIN))]
+      .map((point) => point.clone().sub(camera.position).applyAxisAngle(UP, -heading))
+      .filter(({ z }) => z < -1);
+    const pitches = ahead.map(({ y, z }) => Math.atan2(y, -z));
+    const [lowest, highest] = [Math.min(0, ...pitches), Math.max(0, ...pitches)];
+    const widest = Math.max(0, ...ahead.map(({ x, z }) => Math.abs(x / z)));
+    const slope = 1.06 * Math.max(Math.tan((highest - lowest) / 2), widest / camera.aspect);
+    const depth = Math.max(centre.distanceTo(camera.position), shoulder.z);
+
+    camera.fov = MathUtils.clamp(MathUtils.radToDeg(2 * Math.atan(slope)), 45, 100);
+    controls.target.set(0, Math.tan((lowest + highest) / 2), -1).applyAxisAngle(UP, heading);
+    controls.target.multiplyScalar(depth).add(camera.position);
+  }
+}

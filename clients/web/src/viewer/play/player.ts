@@ -1,0 +1,95 @@
+// This visitor's part in the scene: which cleaner is theirs, and where they stand.
+
+import { Vector3 } from "three";
+import type { Frame, Input, SceneDescription, SceneStream } from "../../sdk";
+import { definitionOf } from "../../sdk";
+import { isCleaner, Spots } from "./spots";
+
+const KEY_NAME = "obake-player";
+const CHECK_INTERVAL_MS = 500;
+
+/** A secret for this tab, which survives a reload where the browser lets pages store anything. */
+export function playerKey(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+  try {
+    const key = sessionStorage.getItem(KEY_NAME) ?? fresh;
+    sessionStorage.setItem(KEY_NAME, key);
+    return key;
+  } catch {
+    return fresh;
+  }
+}
+
+export interface Stand {
+  cleaner: string;
+  /** Where the cleaner rests, in the world. */
+  mouth: Vector3;
+  /** Whether it is this player's own root entity, and so may be swung about as well as turned. */
+  inHand: boolean;
+  /** Where the player's other things are. */
+  belongings: Vector3[];
+}
+
+/** The player's own, or else a shared one in a scene that has no players. */
+function cleanerOf(scene: SceneDescription, player: string | null): string | undefined {
+  if (player === null && Object.keys(scene.document.players ?? {}).length > 0) {
+    return undefined;
+  }
+  return Object.entries(scene.entities).find(
+    ([name, origin]) => origin.player === player && isCleaner(definitionOf(scene, name) ?? {}),
+  )?.[0];
+}
+
+export class Player {
+  /** Null for one who only watches. It is the same object until the player moves. */
+  stand: Stand | null = null;
+
+  private placement = "";
+  private nextCheck = 0;
+
+  constructor(private readonly stream: SceneStream) {
+    stream.on("hello", () => {
+      this.placement = "";
+    });
+    stream.on("scene", () => {
+      this.nextCheck = 0;
+    });
+    stream.on("frame", (frame) => {
+      if (stream.scene && performance.now() >= this.nextCheck) {
+        this.nextCheck = performance.now() + CHECK_INTERVAL_MS;
+        this.settle(stream.scene, frame);
+      }
+    });
+  }
+
+  private settle(scene: SceneDescription, frame: Frame): void {
+    const { player } = this.stream;
+    const cleaner = cleanerOf(scene, player);
+    const spots = new Spots(scene);
+    const inputs = player === null ? [] : spots.inputs(player, spots.choose(player, frame));
+    const placement = JSON.stringify([cleaner, inputs]);
+
+    if (placement === this.placement) {
+      return;
+    }
+    this.placement = placement;
+    for (const input of inputs) {
+      this.stream.send(input);
+    }
+    this.stand = cleaner === undefined ? null : this.standAt(cleaner, inputs, frame);
+  }
+
+  private standAt(cleaner: string, inputs: Input[], frame: Frame): Stand {
+    const placed = inputs.find(({ entity }) => entity === cleaner);
+    const position = placed?.position ?? frame.entities.get(cleaner)?.position ?? [0, 0, 0];
+
+    return {
+      cleaner,
+      mouth: new Vector3(...position),
+      inHand: placed !== undefined,
+      belongings: inputs.map(({ position }) => new Vector3(...(position ?? []))),
+    };
+  }
+}

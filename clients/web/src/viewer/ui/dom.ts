@@ -1,0 +1,51 @@
+// All text reaches the page through here or `textContent`, so a name can never become markup.
+
+type Tags = HTMLElementTagNameMap;
+
+export function element<Tag extends keyof Tags>(
+  tag: Tag,
+  properties: Partial<Omit<Tags[Tag], "innerHTML" | "outerHTML">> = {},
+  ...children: (Node | string)[]
+): Tags[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+
+  made.append(...children);
+  return made;
+}
+
+export function byId(id: string): HTMLElement;
+export function byId<Type extends Element>(id: string, type: new () => Type): Type;
+export function byId(id: string, type: new () => Element = HTMLElement): Element {
+  const found = document.getElementById(id);
+
+  if (!(found instanceof type)) {
+    throw new TypeError(`The page has no ${type.name} with the id ${id}.`);
+  }
+  return found;
+}
+
+export interface Action {
+  label: string;
+  run(): void;
+}
+
+export function button({ label, run }: Action, className = "button"): HTMLButtonElement {
+  return element("button", { type: "button", className, onclick: run }, label);
+}
+
+/** Leaves the node alone if nothing changes, which spares layout and screen readers. */
+export function setText(node: Node, text: string): void {
+  if (node.textContent !== text) {
+    node.textContent = text;
+  }
+}
+
+export function setAttribute(node: Element, name: string, value: string | boolean): void {
+  if (node.getAttribute(name) !== String(value)) {
+    node.setAttribute(name, String(value));
+  }
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}

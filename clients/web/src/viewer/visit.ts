@@ -1,0 +1,204 @@
+// One scene, from the stream to the picture, and from the pointer back to the stream.
+
+import { Vector3 } from "three";
+import type { Client, Sample, SceneDescription, SceneStream, View } from "../sdk";
+import { Cast } from "./draw/cast";
+import { Effects } from "./draw/effects";
+import { Models } from "./draw/models";
+import { Overlay } from "./draw/overlay";
+import type { Stage } from "./draw/stage";
+import { Aim } from "./play/aim";
+import { contentOf, EMPTY_STAGE } from "./play/content";
+import { Director } from "./play/director";
+import { Player, type Stand } from "./play/player";
+import { Pointer } from "./play/pointer";
+import { poll } from "./poll";
+
+export interface VisitOptions {
+  /** The key to join with, or undefined to watch. */
+  player?: string;
+  deformOnServer: boolean;
+  complain(error: unknown): void;
+}
+
+/** Frames are JSON, so a large scene gets fewer of them. Few rates keep the views shared. */
+function rateFor({ entities }: SceneDescription): number {
+  const count = Object.keys(entities).length;
+  return count <= 300 ? 30 : count <= 2000 ? 12 : 3;
+}
+
+export class Visit {
+  readonly stream: SceneStream;
+  readonly overlay = new Overlay();
+  readonly pointer: Pointer;
+  readonly aim: Aim;
+  /** What was last drawn. It stays on the screen while the stream reconnects. */
+  sample: Sample | null = null;
+  /** Whether the first button orbits, even though there is a cleaner to aim. */
+  looking = false;
+
+  private readonly ended = new AbortController();
+  private readonly models: Models;
+  private readonly cast: Cast;
+  private readonly effects: Effects;
+  private readonly player: Player;
+  private readonly director: Director;
+  private view: View = { rate: 30, vertices: [] };
+
+  private content = EMPTY_STAGE;
+  /** The content is measured again whenever these two differ. */
+  private measuredFor = "";
+  private wantedFor = "";
+  private framedFor: unknown[] = [];
+
+  constructor(
+    private readonly client: Client,
+    private readonly stage: Stage,
+    readonly name: string,
+    options: VisitOptions,
+  ) {
+    const { signal } = this.ended;
+
+    this.stream = client.stream(name, { ...this.view, player: options.player });
+    this.models = new Models(client, options.complain);
+    this.cast = new Cast(this.models, stage.night, options.deformOnServer);
+    this.effects = new Effects(stage.night);
+    this.player = new Player(this.stream);
+    this.aim = new Aim(this.stream, stage.camera);
+    this.pointer = new Pointer(stage.canvas, () => this.steer(Infinity), signal);
+    this.director = new Director(stage.camera, stage.canvas);
+
+    stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh);
+    this.stream.on("scene", (scene) => this.follow(scene));
+    this.stream.on("problem", options.complain);
+    poll(
+      0.4,
+      signal,
+      () => this.overlay.shown,
+      () => this.fetchLines(),
+    );
+    poll(
+      0.5,
+      signal,
+      () => this.needsMeasuring(),
+      () => this.measure(),
+    );
+  }
+
+  /** Where this visitor stands, or null if they only watch. */
+  get stand(): Stand | null {
+    return this.player.stand;
+  }
+
+  get aiming(): boolean {
+    return this.stand !== null && !this.looking;
+  }
+
+  /** Whether the models are in, and the camera has found them. */
+  get ready(): boolean {
+    return this.framedFor.length > 0;
+  }
+
+  update(elapsed: number): void {
+    const sample = this.stream.sample() ?? (this.sample && { ...this.sample, events: [] });
+
+    this.sample = sample;
+    if (!sample) {
+      return;
+    }
+
+    this.cast.update(sample, this.stream.player);
+    this.direct();
+    this.pointer.update(elapsed);
+    this.steer(elapsed);
+    this.effects.update(this.cast.actors, sample, elapsed);
+    this.overlay.update(this.cast.actors, sample);
+  }
+
+  resetCamera(): void {
+    this.director.moved = false;
+    this.measuredFor = "again";
+  }
+
+  end(): void {
+    if (this.stand) {
+      this.aim.release(this.stand);
+    }
+    this.ended.abort();
+    this.stream.close();
+    for (const part of [this.cast, this.effects, this.overlay, this.director]) {
+      part.dispose();
+    }
+  }
+
+  private follow(scene: SceneDescription): void {
+    const view = { rate: rateFor(scene), vertices: this.cast.streamedIn(scene) };
+    const layout = Object.entries(scene.document.entities).map(
+      ([name, { model, position, scale }]) => [name, model, position, scale],
+    );
+
+    this.models.follow(scene);
+    this.wantedFor = JSON.stringify([scene.epoch, layout, scene.models]);
+    if (JSON.stringify(view) !== JSON.stringify(this.view)) {
+      this.view = view;
+      this.stream.setView(view);
+    }
+  }
+
+  private async fetchLines(): Promise<void> {
+    this.overlay.lines = new Map(Object.entries((await this.client.lines(this.name)).lines));
+  }
+
+  private needsMeasuring(): boolean {
+    const drawn = this.sample?.scene.document === this.stream.scene?.document;
+    return this.measuredFor !== this.wantedFor && drawn && !this.models.loading;
+  }
+
+  private async measure(): Promise<void> {
+    const { wantedFor } = this;
+
+    await this.fetchLines().catch(() => {});
+    if (!this.sample || this.ended.signal.aborted) {
+      return;
+    }
+    this.cast.update(this.sample, this.stream.player);
+
+    const states = [...this.sample.entities.values()].filter(({ flight }) => flight);
+
+    // Ghosts that are all still waiting have no lines yet, so look again soon.
+    const early = states.length > 0 && states.every(({ visible }) => !visible);
+
+    this.content = contentOf(this.cast.actors, this.sample, this.overlay.lines);
+    this.measuredFor = early ? "early" : wantedFor;
+    this.stage.night.surround(this.content.bounds);
+  }
+
+  private direct(): void {
+    const { director, stage, content, stand } = this;
+    const inputs = [content, stand, stage.camera.aspect];
+    const changed = inputs.some((input, index) => input !== this.framedFor[index]);
+
+    if (changed && this.measuredFor !== "" && !(director.moved && this.ready)) {
+      this.framedFor = inputs;
+      director.frame(content, stand);
+    }
+    director.setAiming(this.aiming);
+    director.keepAbove(stage.night.groundLevel);
+  }
+
+  private steer(elapsed: number): void {
+    const { stand, sample, pointer } = this;
+
+    if (stand && this.looking) {
+      this.aim.release(stand);
+    } else if (stand && sample && this.ready) {
+      this.aim.update(
+        stand,
+        pointer,
+        sample,
+        this.content.bounds.getCenter(new Vector3()),
+        elapsed,
+      );
+    }
+  }
+}
