@@ -12,9 +12,10 @@
 
 enum {
     LINKS = 16,
-    RIBS = 52,
+    RIBS = 50,
+    RIVETS = 12,
     HOSE_SIDES = 12,
-    NOZZLE_SIDES = 28,
+    NOZZLE_SIDES = 32,
     CANISTER_SIDES = 32
 };
 
@@ -52,6 +53,17 @@ static const coated_step nozzle[] = {
     {0.25f, 0.27f, NULL},     {0.244f, 0.33f, NULL},       {0.226f, 0.385f, &nozzle_glow},
     {0.218f, 0.402f, &brass}, {0.219f, 0.42f, NULL},       {0.201f, 0.436f, &enamel},
     {0.099f, 0.485f, &brass}, {0.099f, 0.52f, NULL},       {0.07f, 0.53f, NULL},
+};
+
+static const coated_step booster[] = {
+    {0, 0.17f, &cream},
+    {0.035f, 0.195f, NULL},
+    {0.058f, 0.25f, NULL},
+    {0.066f, 0.32f, NULL},
+    {0.06f, 0.4f, &brass},
+    {0.066f, 0.425f, NULL},
+    {0.048f, 0.445f, &nozzle_glow},
+    {0, 0.465f, NULL},
 };
 
 static const coated_step coupling[] = {
@@ -112,24 +124,21 @@ static void build_gauge(ob_builder *builder, ob_transform place)
                  (ob_vec3){0.004f, 0.012f, 0.012f}, OB_WHITE);
 }
 
-// A rocket's fin, swept back, at `angle` about the nozzle's axis.
-static void build_fin(ob_builder *builder, double angle)
+// A booster on each side, and rivets round the back. `place` is the nozzle's.
+static void build_fittings(ob_builder *builder, const ob_transform *place)
 {
-    static const ob_vec3 edge[] = {
-        {0, 0.24f, 0.19f},  {0, 0.305f, 0.29f}, {0, 0.345f, 0.4f},
-        {0, 0.35f, 0.495f}, {0, 0.22f, 0.385f},
-    };
-    ob_quat turn = ob_quat_about(OB_AXIS_Z, angle);
+    for (int side = -1; side <= 1; side += 2) {
+        ob_transform beside = ob_placed((ob_vec3){0.278f * (float)side, 0.03f, 0}, place->rotation);
 
-    ob_builder_use(builder, &cream);
-    for (size_t i = 0; i + 1 < OB_COUNT_OF(edge); i++) {
-        ob_vec3 from = ob_rotate(turn, edge[i]);
-        ob_vec3 to = ob_rotate(turn, edge[i + 1]);
-        const ob_vec3 left[] = {to, from, ob_rotate(turn, (ob_vec3){-0.024f, 0.23f, 0.33f})};
-        const ob_vec3 right[] = {from, to, ob_rotate(turn, (ob_vec3){0.024f, 0.23f, 0.33f})};
+        build_coated(builder, &beside, booster, OB_COUNT_OF(booster), 12);
+    }
+    ob_builder_use(builder, &brass);
+    for (int i = 0; i < RIVETS; i++) {
+        ob_quat turn = ob_quat_about(OB_AXIS_Z, 2 * OB_PI * (i + 0.5) / RIVETS);
+        ob_transform rivet = {
+            ob_rotate(turn, (ob_vec3){0, 0.236f, 0.356f}), turn, {0.013f, 0.011f, 0.013f}};
 
-        ob_build_face(builder, left, NULL, 3);
-        ob_build_face(builder, right, NULL, 3);
+        ob_build_ball(builder, &rivet, 6);
     }
 }
 
@@ -168,9 +177,7 @@ const ob_model *ob_hose_model(ob_arena *arena)
 
     build_coated(&builder, &place, nozzle, OB_COUNT_OF(nozzle), NOZZLE_SIDES);
     build_gauge(&builder, ob_placed((ob_vec3){0, 0.295f, 0.3f}, ob_quat_about(OB_AXIS_X, 1)));
-    for (int i = 0; i < 4; i++) {
-        build_fin(&builder, OB_PI / 4 + OB_PI / 2 * i);
-    }
+    build_fittings(&builder, &place);
     build_ribs(&builder, &place);
     build_coated(&builder, &place, coupling, OB_COUNT_OF(coupling), HOSE_SIDES);
 
