@@ -1,6 +1,7 @@
 #include "formats/recognize.h"
 
 #include "base/text.h"
+#include "formats/obj.h"
 #include "formats/windows_file.h"
 
 #include <string.h>
@@ -76,6 +77,7 @@ static const signature signatures[] = {
     {"--", 0, NULL,
      REFUSED("a multipart form", "Send the bare file: with curl, --data-binary @FILE.")},
     {.test = ob_is_json, .format = {"JSON", "windows", ob_windows_file_read, NULL}},
+    {.test = ob_is_obj, .format = {"Wavefront OBJ", "obj", ob_obj_read, NULL}},
     {"<COLLADA", ANYWHERE, NULL, REFUSED("COLLADA", EXPORT)},
     {"newmtl ", ANYWHERE, NULL, REFUSED("an OBJ file's materials (.mtl)", "Upload the .obj file.")},
 };
