@@ -40,6 +40,7 @@ static bool is_empty(const char *bytes, size_t size)
 #define EXPORT "Export the mesh as Wavefront OBJ, in metres with Y up."
 #define UNPACK "Unpack it, and upload the OBJ or windows file inside."
 #define NO_TEXTURES "Textures are not used. Upload the mesh, as Wavefront OBJ."
+#define NO_COMMENTS "If it is a windows file, remove the comments: JSON has none."
 #define REFUSED(what, instead)               \
     {                                        \
         .title = (what), .advice = (instead) \
@@ -79,6 +80,9 @@ static const signature signatures[] = {
     {.test = ob_is_json, .format = {"JSON", "windows", ob_windows_file_read, NULL}},
     {.test = ob_is_obj, .format = {"Wavefront OBJ", "obj", ob_obj_read, NULL}},
     {"<COLLADA", ANYWHERE, NULL, REFUSED("COLLADA", EXPORT)},
+    {"```", 0, NULL, REFUSED("Markdown", "Remove the fences around the file's text.")},
+    {"//", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
+    {"/*", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
     {"newmtl ", ANYWHERE, NULL, REFUSED("an OBJ file's materials (.mtl)", "Upload the .obj file.")},
 };
 

@@ -195,18 +195,25 @@ static ob_opening place_opening(const ob_site *site, const ob_window *window, ui
         .place = ob_placed(center, ob_quat_facing(normal)),
         .normal = normal,
         .upright = upright,
-        .seed = index,
+        .index = index,
         .key = ob_dot(center, site->axis),
     };
 }
 
+// By place alone where that can tell, so that the file's order does not change the building.
 static int compare_keys(const void *first, const void *second)
 {
     const ob_opening *a = first;
     const ob_opening *b = second;
+    ob_vec3 gap = ob_sub(a->place.position, b->place.position);
+    const float differences[] = {a->key - b->key, gap.x, gap.z, gap.y};
 
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->seed > b->seed) - (a->seed < b->seed);
+    for (size_t i = 0; i < OB_COUNT_OF(differences); i++) {
+        if (differences[i] != 0) {
+            return differences[i] < 0 ? -1 : 1;
+        }
+    }
+    return (a->index > b->index) - (a->index < b->index);
 }
 
 static ob_vec3 longer_axis(const ob_windows *windows)
@@ -224,7 +231,7 @@ static ob_vec3 longer_axis(const ob_windows *windows)
 static bool describe(ob_site *site, ob_opening *opening, const ob_window *window, ob_pool *groups)
 {
     uint64_t group = ob_hash_text(window->group);
-    ob_random random = {opening->seed * 977 + 11};
+    ob_random random = {ob_hash_bytes(OB_HASH_START, &window->center, sizeof window->center)};
     sketch shape;
 
     trace(site, window, opening, &shape);
@@ -279,7 +286,7 @@ bool ob_survey_openings(ob_site *site, const ob_windows *windows)
     ob_pool groups = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < windows->count; i++) {
-        ok = describe(site, &site->openings[i], &windows->items[site->openings[i].seed], &groups);
+        ok = describe(site, &site->openings[i], &windows->items[site->openings[i].index], &groups);
     }
     ob_pool_free(&groups);
     settle(site);

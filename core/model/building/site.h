@@ -38,7 +38,8 @@ typedef struct ob_opening {
     uint64_t seed;
     ob_vec3 light; // of the room behind it
 
-    float key; // along the site's axis
+    uint32_t index; // of its window
+    float key;      // along the site's axis
 } ob_opening;
 
 typedef struct ob_wall {
