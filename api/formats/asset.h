@@ -25,6 +25,20 @@ typedef struct ob_asset {
 // Recognises the file by its content. The caller releases the result's arena.
 const ob_asset *ob_asset_read(const char *bytes, size_t size, ob_error *error);
 
+static inline const ob_asset *ob_asset_retain(const ob_asset *asset)
+{
+    ob_arena_retain(asset->arena);
+    return asset;
+}
+
+// Accepts NULL.
+static inline void ob_asset_release(const ob_asset *asset)
+{
+    if (asset != NULL) {
+        ob_arena_release(asset->arena);
+    }
+}
+
 // The built-in assets' names, with their prefix. NULL past the last.
 const char *ob_asset_builtin_name(size_t index);
 

@@ -142,6 +142,45 @@ bool ob_json_quat(const cJSON *json, ob_quat *value, ob_error *error)
     return true;
 }
 
+bool ob_json_choice(const cJSON *json, const char *const *choices, uint32_t *index, ob_error *error)
+{
+    ob_suggestion suggestion = {.wrong = cJSON_IsString(json) ? json->valuestring : ""};
+    char expectation[384] = "";
+
+    for (*index = 0; choices[*index] != NULL; ++*index) {
+        const char *choice = choices[*index];
+        const char *joint = *index == 0 ? "" : choices[*index + 1] == NULL ? " or " : ", ";
+        size_t length = strlen(expectation);
+
+        if (strcmp(choice, suggestion.wrong) == 0) {
+            return true;
+        }
+        ob_suggestion_offer(&suggestion, choice);
+        snprintf(expectation + length, sizeof expectation - length, "%s\"%s\"", joint, choice);
+    }
+
+    ob_json_mismatch(json, expectation, error);
+    if (suggestion.distance <= strlen(suggestion.wrong) / 2) {
+        ob_error_set(error, OB_INVALID_VALUE, "%s Did you mean \"%s\"?", error->detail,
+                     suggestion.nearest);
+    }
+    return false;
+}
+
+bool ob_json_tag(const cJSON *json, const char *tag, const char *const *choices, uint32_t *index,
+                 ob_error *error)
+{
+    const cJSON *member = ob_json_member(json, tag);
+
+    if (!cJSON_IsObject(json)) {
+        return ob_json_mismatch(json, "an object", error);
+    }
+    if (member == NULL) {
+        return ob_json_missing(tag, error);
+    }
+    return ob_json_choice(member, choices, index, error) || ob_fail_within(error, tag);
+}
+
 bool ob_json_name(const cJSON *json, const char **value, ob_error *error)
 {
     *value = cJSON_GetStringValue(json);

@@ -6,6 +6,7 @@
 #include "math/quat.h"
 
 #include <cJSON.h>
+#include <stdint.h>
 
 // No coordinate may be larger: far beyond it a float has no millimetres left, and squares overflow.
 #define OB_COORDINATE_LIMIT 1e6
@@ -32,6 +33,14 @@ bool ob_json_vec3(const cJSON *json, ob_vec3 *value, ob_error *error);
 
 // Any length but zero is accepted, and normalised.
 bool ob_json_quat(const cJSON *json, ob_quat *value, ob_error *error);
+
+// Which of `choices`, a list that ends with NULL, `json` names.
+bool ob_json_choice(const cJSON *json, const char *const *choices, uint32_t *index,
+                    ob_error *error);
+
+// The same for the member `tag` of an object, which says what kind of object it is.
+bool ob_json_tag(const cJSON *json, const char *tag, const char *const *choices, uint32_t *index,
+                 ob_error *error);
 
 // A string of 1 to OB_NAME_LIMIT bytes. It is borrowed from the tree.
 bool ob_json_name(const cJSON *json, const char **value, ob_error *error);

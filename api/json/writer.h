@@ -38,5 +38,5 @@ void ob_write_transform(ob_writer *writer, const ob_transform *transform);
 
 void ob_write_tree(ob_writer *writer, const char *key, const cJSON *tree);
 
-// `json` is the text of a whole value already.
+// `json` is text already: a whole value, or with no key, members of the object that is open.
 void ob_write_raw(ob_writer *writer, const char *key, const char *json);

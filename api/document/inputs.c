@@ -1,0 +1,149 @@
+#include "document/inputs.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+bool ob_fail_no_entity(const ob_world *world, const char *name, ob_code code, ob_error *error)
+{
+    // This runs between ticks, so on a huge scene the search for a suggestion is cut short.
+    enum {
+        SEARCHED = 2000
+    };
+    ob_suggestion suggestion = {.wrong = name};
+
+    for (uint32_t i = 0; i < world->entity_count && i < SEARCHED; i++) {
+        ob_suggestion_offer(&suggestion, world->entities[i].name);
+    }
+    if (suggestion.nearest == NULL) {
+        return ob_fail(error, code, "The scene has no entity \"%s\".", name);
+    }
+    return ob_fail(error, code, "The scene has no entity \"%s\". Did you mean \"%s\"?", name,
+                   suggestion.nearest);
+}
+
+static const ob_entity *read_entity(const cJSON *json, const ob_world *world, const char *player,
+                                    ob_error *error)
+{
+    const char *name = cJSON_GetStringValue(json);
+
+    if (name == NULL) {
+        ob_json_mismatch(json, "an entity's name", error);
+        return NULL;
+    }
+
+    const ob_entity *entity = ob_world_find(world, name);
+    if (entity == NULL) {
+        ob_fail_no_entity(world, name, OB_UNKNOWN_REFERENCE, error);
+        return NULL;
+    }
+    if (player != NULL && entity->player != NULL && strcmp(player, entity->player) != 0) {
+        ob_error_set(error, OB_FORBIDDEN, "\"%s\" belongs to another player.", name);
+        return NULL;
+    }
+    return entity;
+}
+
+static bool check_taken(const ob_entity *entity, uint32_t field, const char *taker, ob_error *error)
+{
+    for (uint32_t i = 0; i < entity->definition->entry_count; i++) {
+        if (entity->slots[i].kind->inputs & field) {
+            return true;
+        }
+    }
+    return ob_fail(error, OB_INVALID_VALUE, "\"%s\" has no %s.", entity->name, taker);
+}
+
+// Adds `field` to the input if the member is true.
+static bool read_flag(const cJSON *member, uint32_t field, ob_input *input, ob_error *error)
+{
+    bool flag = false;
+    bool ok = ob_json_bool(member, &flag, error);
+
+    input->fields |= flag ? field : 0;
+    return ok;
+}
+
+static bool read_member(const cJSON *member, const ob_entity *entity, ob_input *input,
+                        ob_error *error)
+{
+    const char *key = member->string;
+    uint32_t type;
+
+    if (strcmp(key, "position") == 0) {
+        input->fields |= OB_INPUT_POSITION;
+        return ob_json_vec3(member, &input->position, error);
+    }
+    if (strcmp(key, "rotation") == 0) {
+        input->fields |= OB_INPUT_ROTATION;
+        return ob_json_quat(member, &input->rotation, error);
+    }
+    if (strcmp(key, "teleport") == 0) {
+        return read_flag(member, OB_INPUT_TELEPORT, input, error);
+    }
+    if (strcmp(key, "on") == 0) {
+        input->fields |= OB_INPUT_SWITCH;
+        return ob_json_bool(member, &input->on, error) &&
+               check_taken(entity, OB_INPUT_SWITCH, "\"cleaner\" motion to switch", error);
+    }
+    if (strcmp(key, "gulp") == 0) {
+        return read_flag(member, OB_INPUT_GULP, input, error) &&
+               check_taken(entity, OB_INPUT_GULP, "\"gulp\" deformer", error);
+    }
+    if (strcmp(key, "type") == 0) {
+        return ob_json_choice(member, (const char *const[]){"input", NULL}, &type, error);
+    }
+    return true;
+}
+
+static bool read_input(const cJSON *json, const ob_world *world, const char *player,
+                       ob_buffer *inputs, ob_error *error)
+{
+    static const char *const known[] = {"entity", "position", "rotation", "teleport",
+                                        "on",     "gulp",     "type",     NULL};
+    const cJSON *name = ob_json_member(json, "entity");
+
+    if (!ob_json_object(json, known, error)) {
+        return false;
+    }
+    if (name == NULL) {
+        return ob_json_missing("entity", error);
+    }
+
+    const ob_entity *entity = read_entity(name, world, player, error);
+    if (entity == NULL) {
+        return ob_fail_within(error, "entity");
+    }
+
+    ob_input input = {.entity = entity->id};
+    for (const cJSON *member = json->child; member != NULL; member = member->next) {
+        if (!read_member(member, entity, &input, error)) {
+            return ob_fail_within(error, member->string);
+        }
+    }
+    ob_buffer_append(inputs, &input, sizeof input);
+    return !inputs->failed || ob_fail_memory(error);
+}
+
+bool ob_inputs_read(const cJSON *json, const ob_world *world, const char *player, ob_buffer *inputs,
+                    ob_error *error)
+{
+    size_t before = inputs->size;
+    bool ok = true;
+
+    if (cJSON_IsArray(json)) {
+        size_t index = 0;
+
+        for (const cJSON *item = json->child; ok && item != NULL; item = item->next, index++) {
+            ok = read_input(item, world, player, inputs, error) ||
+                 ob_fail_within_index(error, index);
+        }
+    } else {
+        ok = read_input(json, world, player, inputs, error);
+    }
+
+    if (!ok) {
+        ob_buffer_truncate(inputs, before);
+    }
+    return ok;
+}

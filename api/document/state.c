@@ -1,0 +1,243 @@
+#include "document/state.h"
+
+#include "document/inputs.h"
+#include "scene/checkpoint.h"
+
+#include <stdio.h>
+
+typedef struct json_report {
+    ob_report base;
+    ob_writer *writer;
+} json_report;
+
+static ob_writer *writer_of(ob_report *report)
+{
+    return ((json_report *)report)->writer;
+}
+
+static void report_number(ob_report *report, const char *name, float value)
+{
+    ob_write_float(writer_of(report), name, value);
+}
+
+static void report_integer(ob_report *report, const char *name, uint64_t value)
+{
+    ob_write_integer(writer_of(report), name, value);
+}
+
+static void report_boolean(ob_report *report, const char *name, bool value)
+{
+    ob_write_bool(writer_of(report), name, value);
+}
+
+static void report_text(ob_report *report, const char *name, const char *value)
+{
+    ob_write_text(writer_of(report), name, value);
+}
+
+static void report_vector(ob_report *report, const char *name, ob_vec3 value)
+{
+    ob_write_vec3(writer_of(report), name, value);
+}
+
+static void report_transform(ob_report *report, const char *name, const ob_transform *value)
+{
+    ob_write_object(writer_of(report), name);
+    ob_write_transform(writer_of(report), value);
+    ob_write_object_end(writer_of(report));
+}
+
+static void report_numbers(ob_report *report, const char *name, const float *values, uint32_t count)
+{
+    ob_write_array(writer_of(report), name);
+    for (uint32_t i = 0; i < count; i++) {
+        ob_write_float(writer_of(report), NULL, values[i]);
+    }
+    ob_write_array_end(writer_of(report));
+}
+
+static void report_vectors(ob_report *report, const char *name, const ob_vec3 *values,
+                           uint32_t count)
+{
+    ob_write_array(writer_of(report), name);
+    for (uint32_t i = 0; i < count; i++) {
+        ob_write_vec3(writer_of(report), NULL, values[i]);
+    }
+    ob_write_array_end(writer_of(report));
+}
+
+static void write_slot(ob_writer *writer, const ob_slot *slot)
+{
+    json_report report = {
+        .base = {report_number, report_integer, report_boolean, report_text, report_vector,
+                 report_transform, report_numbers, report_vectors},
+        .writer = writer,
+    };
+
+    if (slot->kind->report != NULL) {
+        slot->kind->report(slot, &report.base);
+    }
+}
+
+void ob_write_entity(ob_writer *writer, const ob_entity *entity)
+{
+    const ob_definition *definition = entity->definition;
+
+    ob_write_transform(writer, &entity->world);
+    ob_write_bool(writer, "visible", !entity->hidden);
+
+    for (uint32_t i = 0; i < definition->motion_count; i++) {
+        ob_write_object(writer, entity->slots[i].kind->type);
+        write_slot(writer, &entity->slots[i]);
+        ob_write_object_end(writer);
+    }
+    if (definition->entry_count == definition->motion_count) {
+        return;
+    }
+
+    ob_write_array(writer, "deformers");
+    for (uint32_t i = definition->motion_count; i < definition->entry_count; i++) {
+        ob_write_object(writer, NULL);
+        ob_write_text(writer, "type", entity->slots[i].kind->type);
+        write_slot(writer, &entity->slots[i]);
+        ob_write_object_end(writer);
+    }
+    ob_write_array_end(writer);
+}
+
+void ob_write_moment(ob_writer *writer, const ob_world *world, uint64_t epoch)
+{
+    ob_write_integer(writer, "epoch", epoch);
+    ob_write_integer(writer, "tick", world->tick);
+    ob_write_double(writer, "time", (double)world->tick / world->tick_rate);
+}
+
+void ob_write_state(ob_writer *writer, const ob_scene *scene, uint64_t epoch)
+{
+    const ob_world *world = ob_scene_world(scene);
+    char hash[17];
+
+    snprintf(hash, sizeof hash, "%016llx", (unsigned long long)ob_scene_hash(scene));
+
+    ob_write_object(writer, NULL);
+    ob_write_moment(writer, world, epoch);
+    ob_write_text(writer, "hash", hash);
+    ob_write_object(writer, "entities");
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        ob_write_object(writer, world->entities[i].name);
+        ob_write_entity(writer, &world->entities[i]);
+        ob_write_object_end(writer);
+    }
+    ob_write_object_end(writer);
+    ob_write_object_end(writer);
+}
+
+void ob_write_points(ob_writer *writer, const char *key, const ob_points *points)
+{
+    ob_write_array(writer, key);
+    for (uint32_t i = 0; i < points->count; i++) {
+        ob_write_vec3(writer, NULL, ob_points_get(points, i));
+    }
+    ob_write_array_end(writer);
+}
+
+// Returns how many points it wrote.
+static size_t write_line(ob_writer *writer, const ob_entity *entity, ob_spline spline)
+{
+    enum {
+        SAMPLES = 8
+    }; // for each segment
+    const ob_transform *space = ob_entity_space(entity);
+    uint32_t last = spline.count * SAMPLES;
+
+    ob_write_array(writer, entity->name);
+    for (uint32_t i = 0; i <= last; i++) {
+        uint32_t segment = i < last ? i / SAMPLES : spline.count - 1;
+        float u = (float)(i - segment * SAMPLES) / SAMPLES;
+        ob_vec3 point = ob_segment_position(&spline.segments[segment], u);
+
+        ob_write_vec3(writer, NULL, ob_transform_point(space, point));
+    }
+    ob_write_array_end(writer);
+    return last + 1;
+}
+
+void ob_write_lines(ob_writer *writer, const ob_scene *scene)
+{
+    const ob_world *world = ob_scene_world(scene);
+    size_t written = 0;
+
+    ob_write_object(writer, NULL);
+    ob_write_integer(writer, "tick", world->tick);
+    ob_write_object(writer, "lines");
+    for (uint32_t i = 0; i < world->entity_count && written < OB_LINE_POINT_LIMIT; i++) {
+        const ob_entity *entity = &world->entities[i];
+
+        for (uint32_t k = 0; k < entity->definition->motion_count; k++) {
+            const ob_slot *slot = &entity->slots[k];
+            ob_spline spline = slot->kind->line != NULL ? slot->kind->line(slot) : (ob_spline){0};
+
+            written += spline.count > 0 ? write_line(writer, entity, spline) : 0;
+        }
+    }
+    ob_write_object_end(writer);
+    ob_write_object_end(writer);
+}
+
+// A mirror turns triangles over. They are turned back, so that they and the normals face out.
+static void write_surface(ob_writer *writer, const ob_model *model, const ob_points *normals,
+                          bool mirrored)
+{
+    ob_write_array(writer, "normals");
+    for (uint32_t i = 0; i < normals->count; i++) {
+        ob_write_vec3(writer, NULL, ob_scale(ob_points_get(normals, i), mirrored ? -1 : 1));
+    }
+    ob_write_array_end(writer);
+
+    ob_write_array(writer, "triangles");
+    for (uint32_t i = 0; i < model->triangle_count; i++) {
+        ob_write_array(writer, NULL);
+        for (int k = 0; k < 3; k++) {
+            uint32_t vertex = model->triangles[i].vertices[mirrored ? 2 - k : k];
+
+            ob_write_integer(writer, NULL, model->vertices[vertex].point);
+        }
+        ob_write_array_end(writer);
+    }
+    ob_write_array_end(writer);
+}
+
+bool ob_write_mesh(ob_writer *writer, ob_scene *scene, const char *entity_name, ob_error *error)
+{
+    const ob_world *world = ob_scene_world(scene);
+    const ob_entity *entity = ob_world_find(world, entity_name);
+
+    if (entity == NULL) {
+        return ob_fail_no_entity(world, entity_name, OB_NOT_FOUND, error);
+    }
+
+    const ob_model *model = entity->definition->model;
+    if (model == NULL) {
+        return ob_fail(error, OB_NOT_FOUND, "\"%s\" has no \"model\", so no mesh.", entity_name);
+    }
+
+    ob_arena *scratch = ob_arena_create();
+    ob_points normals;
+    if (scratch == NULL || !ob_points_init(&normals, scratch, model->points.count)) {
+        ob_arena_release(scratch);
+        return ob_fail_memory(error);
+    }
+
+    const ob_points *points = ob_scene_points(scene, entity);
+    ob_vec3 scale = entity->world.scale;
+
+    ob_model_normals(model, points, &normals);
+    ob_write_object(writer, NULL);
+    ob_write_integer(writer, "tick", world->tick);
+    ob_write_points(writer, "positions", points);
+    write_surface(writer, model, &normals, scale.x * scale.y * scale.z < 0);
+    ob_write_object_end(writer);
+
+    ob_arena_release(scratch);
+    return true;
+}

@@ -1,0 +1,53 @@
+// What subscribers who asked for the same things share: which entities, how often, and the events
+// that have gathered since their last frame.
+#pragma once
+
+#include "base/buffer.h"
+#include "scene/scene.h"
+
+// The most points in one frame.
+enum {
+    OB_VIEW_POINT_LIMIT = 2000000
+};
+
+typedef struct ob_view_query {
+    const char *entities; // patterns, between commas
+    const char *vertices;
+    double rate; // frames a second
+} ob_view_query;
+
+typedef struct ob_view {
+    ob_arena *arena;
+    ob_view_query query;
+    ob_buffer chosen; // a byte of flags for each entity
+    ob_buffer events; // as JSON, between commas
+    size_t last_size; // of a frame
+} ob_view;
+
+// The parts of an encoded frame. A client that missed frames gets the same head with more events.
+typedef struct ob_frame_layout {
+    size_t events_start;
+    size_t events_size;
+} ob_frame_layout;
+
+// What follows the events.
+#define OB_FRAME_TAIL "]}"
+
+ob_view *ob_view_create(const ob_view_query *query, ob_error *error);
+void ob_view_destroy(ob_view *view); // accepts NULL
+
+bool ob_view_matches(const ob_view *view, const ob_view_query *query);
+
+// Call at first, and after each change to the scene. Fails if the view asks for too many points.
+bool ob_view_choose(ob_view *view, const ob_world *world, ob_error *error);
+
+// Call after each tick and each change.
+void ob_view_gather_events(ob_view *view, const ob_world *world);
+
+// Whether the view's rate calls for a frame at the world's tick.
+bool ob_view_is_due(const ob_view *view, const ob_world *world);
+
+// Encodes a frame into `out`, which is empty. With `takes_events` it carries off the gathered ones;
+// without, it has none.
+ob_frame_layout ob_view_write_frame(ob_view *view, ob_scene *scene, uint64_t epoch,
+                                    bool takes_events, ob_buffer *out);

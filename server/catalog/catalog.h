@@ -1,0 +1,95 @@
+// The truth about what exists: the store, the documents of the running scenes, and their assets.
+//
+// One thread uses it, so its operations happen one after another. Each checks everything first,
+// then writes the store, and only then changes what is in memory. The caller passes the result on
+// to the running scenes.
+#pragma once
+
+#include "base/text.h"
+#include "scene/scene.h"
+#include "store/store.h"
+
+enum {
+    SCENE_LIMIT = 256,
+    BUILTIN_LIMIT = 32
+};
+
+typedef struct catalog_scene {
+    char name[OB_NAME_LIMIT + 1];
+    const ob_document *document;
+} catalog_scene;
+
+typedef struct catalog {
+    database *db;
+    ob_simd simd;
+    ob_asset_source assets;
+
+    catalog_scene scenes[SCENE_LIMIT];
+    size_t scene_count;
+
+    const ob_asset *builtins[BUILTIN_LIMIT]; // made when first asked for
+
+    // Besides those in running scenes, the asset that was read last stays in memory.
+    char recent_name[OB_NAME_LIMIT + 1];
+    const ob_asset *recent;
+} catalog;
+
+// A scene at tick 0, ready to be run. Its holder owns the document's reference and the scene.
+typedef struct scene_start {
+    const ob_document *document;
+    ob_scene *scene;
+    uint64_t epoch;
+} scene_start;
+
+void scene_start_free(scene_start *start);
+
+// Stores the built-in presets that are new to the folder. In a new folder they also become scenes,
+// if `run_examples` is set.
+catalog *catalog_open(const char *folder, ob_simd simd, bool run_examples, ob_error *error);
+void catalog_close(catalog *self); // accepts NULL
+
+// Starts every stored scene in a new epoch. `on_scene` takes over each start; for a scene that
+// cannot start it gets NULL and the reason, and the scene stays in the store.
+typedef void catalog_restored(void *context, const char *name, scene_start *start,
+                              const ob_error *reason);
+bool catalog_restore(catalog *self, catalog_restored *on_scene, void *context, ob_error *error);
+
+// Borrowed. NULL, with the error, if there is no such scene.
+const ob_document *catalog_document(catalog *self, const char *name, ob_error *error);
+
+// `json` is a document, or names a preset.
+bool catalog_start_scene(catalog *self, const char *name, const cJSON *json, scene_start *start,
+                         ob_error *error);
+
+// Replaces the document of a scene that goes on running.
+bool catalog_edit_scene(catalog *self, const char *name, const ob_document *document,
+                        ob_error *error);
+
+bool catalog_stop_scene(catalog *self, const char *name, ob_error *error);
+
+// Gives a reference that the caller releases.
+const ob_asset *catalog_asset(catalog *self, const char *name, ob_error *error);
+
+// An asset's name and summary, as one object; and all of those, into an array that is open.
+bool catalog_describe_asset(catalog *self, const char *name, ob_buffer *out, ob_error *error);
+bool catalog_list_assets(catalog *self, ob_writer *writer, ob_error *error);
+
+typedef struct asset_upload {
+    const char *name;
+    const char *file;
+    const ob_asset *asset; // read from the file
+
+    // Filled in by catalog_store_asset. The caller frees the summary, and releases the documents.
+    ob_buffer summary;
+    bool is_new;
+    catalog_scene *edits; // room for SCENE_LIMIT: the scenes that now use the new content
+    size_t edit_count;
+} asset_upload;
+
+// Refuses, with OB_CONFLICT, an asset that a running scene could not use in place of the old one.
+bool catalog_store_asset(catalog *self, asset_upload *upload, ob_error *error);
+
+bool catalog_delete_asset(catalog *self, const char *name, ob_error *error);
+
+// Fails if the name is kept for a built-in asset.
+bool catalog_check_asset_name(const char *name, ob_error *error);

@@ -1,0 +1,219 @@
+#include "catalog/catalog.h"
+
+#include "json/parse.h"
+#include "json/read.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void scene_start_free(scene_start *start)
+{
+    ob_scene_destroy(start->scene);
+    ob_document_release(start->document);
+    *start = (scene_start){0};
+}
+
+static catalog_scene *find_scene(catalog *self, const char *name)
+{
+    for (size_t i = 0; i < self->scene_count; i++) {
+        if (strcmp(self->scenes[i].name, name) == 0) {
+            return &self->scenes[i];
+        }
+    }
+    return NULL;
+}
+
+const ob_document *catalog_document(catalog *self, const char *name, ob_error *error)
+{
+    const catalog_scene *scene = find_scene(self, name);
+
+    if (scene == NULL) {
+        ob_error_set(error, OB_NOT_FOUND, "There is no scene \"%s\".", name);
+        return NULL;
+    }
+    return scene->document;
+}
+
+static void remember(catalog *self, const char *name, const ob_document *document)
+{
+    catalog_scene *scene = find_scene(self, name);
+
+    if (scene == NULL) {
+        scene = &self->scenes[self->scene_count++];
+        *scene = (catalog_scene){0};
+        snprintf(scene->name, sizeof scene->name, "%s", name);
+    }
+    ob_document_release(scene->document);
+    scene->document = ob_document_retain(document);
+}
+
+// Takes over the document, which is NULL if it could not be read.
+static bool prepare(catalog *self, const char *name, const ob_document *document,
+                    scene_start *start, ob_error *error)
+{
+    *start = (scene_start){.document = document};
+    if (document == NULL) {
+        return false;
+    }
+    if (self->scene_count == SCENE_LIMIT && find_scene(self, name) == NULL) {
+        return ob_fail(error, OB_LIMIT, "At most %d scenes run at once. Delete one first.",
+                       SCENE_LIMIT);
+    }
+    start->scene = ob_scene_create(&document->plan, self->simd, error);
+    return start->scene != NULL;
+}
+
+typedef struct restoring {
+    catalog *self;
+    catalog_restored *on_scene;
+    void *context;
+    uint64_t epoch;
+} restoring;
+
+static bool restore_scene(void *context, const sql_value *columns, ob_error *error)
+{
+    const restoring *job = context;
+    catalog *self = job->self;
+    const char *name = columns[0].bytes;
+    const ob_document *document =
+        ob_document_parse(columns[1].bytes, columns[1].size, &self->assets, error);
+    scene_start start;
+
+    if (!prepare(self, name, document, &start, error)) {
+        scene_start_free(&start);
+        job->on_scene(job->context, name, NULL, error);
+        return true;
+    }
+    start.epoch = job->epoch;
+    remember(self, name, document);
+    job->on_scene(job->context, name, &start, NULL);
+    return true;
+}
+
+bool catalog_restore(catalog *self, catalog_restored *on_scene, void *context, ob_error *error)
+{
+    restoring job = {self, on_scene, context, 0};
+
+    return store_next_epoch(self->db, &job.epoch, error) &&
+           store_each_scene(self->db, restore_scene, &job, error);
+}
+
+// The document that {"preset": name, "revision": n} names.
+static cJSON *load_preset(catalog *self, const cJSON *json, ob_error *error)
+{
+    const cJSON *revision_json = ob_json_member(json, "revision");
+    const char *name;
+    double number = 0;
+
+    if (!ob_json_name(ob_json_member(json, "preset"), &name, error)) {
+        ob_error_within(error, "preset");
+        return NULL;
+    }
+    if (revision_json != NULL && !ob_json_integer(revision_json, 1, 0x1p53, &number, error)) {
+        ob_error_within(error, "revision");
+        return NULL;
+    }
+
+    uint64_t revision = (uint64_t)number;
+    ob_buffer text = {0};
+    cJSON *preset = NULL;
+
+    if (store_read_preset(self->db, name, &revision, &text, error)) {
+        preset = ob_json_parse(text.data, text.size, error);
+    } else if (error->code == OB_NOT_FOUND) {
+        error->code = OB_UNKNOWN_REFERENCE;
+        ob_error_within(error, "preset");
+    }
+    ob_buffer_free(&text);
+    return preset;
+}
+
+static const ob_document *read_preset(catalog *self, const cJSON *json, ob_error *error)
+{
+    static const char *const known[] = {"preset", "revision", "paused", NULL};
+    const cJSON *paused = ob_json_member(json, "paused");
+    cJSON *preset = ob_json_object(json, known, error) ? load_preset(self, json, error) : NULL;
+
+    if (preset == NULL) {
+        return NULL;
+    }
+
+    cJSON *copy = paused != NULL ? cJSON_Duplicate(paused, true) : NULL;
+    if (paused != NULL) {
+        cJSON_DeleteItemFromObjectCaseSensitive(preset, "paused");
+    }
+    if (paused != NULL && !cJSON_AddItemToObject(preset, "paused", copy)) {
+        cJSON_Delete(copy);
+        cJSON_Delete(preset);
+        ob_fail_memory(error);
+        return NULL;
+    }
+
+    const ob_document *document = ob_document_read(preset, &self->assets, error);
+    cJSON_Delete(preset);
+    return document;
+}
+
+static bool write_start(catalog *self, const char *name, scene_start *start, ob_error *error)
+{
+    return store_next_epoch(self->db, &start->epoch, error) &&
+           store_write_scene(self->db, name, start->document->text, error);
+}
+
+bool catalog_start_scene(catalog *self, const char *name, const cJSON *json, scene_start *start,
+                         ob_error *error)
+{
+    const ob_document *document = ob_json_member(json, "preset") != NULL
+                                      ? read_preset(self, json, error)
+                                      : ob_document_read(json, &self->assets, error);
+
+    if (!prepare(self, name, document, start, error) || !database_begin(self->db, error) ||
+        !database_end(self->db, write_start(self, name, start, error), error)) {
+        scene_start_free(start);
+        return false;
+    }
+    remember(self, name, document);
+    return true;
+}
+
+static bool fail_needs_restart(const char *field, ob_error *error)
+{
+    ob_error_set(error, OB_INVALID_VALUE,
+                 "\"%s\" cannot change while a scene runs. PUT the whole document instead.", field);
+    return ob_fail_within(error, field);
+}
+
+bool catalog_edit_scene(catalog *self, const char *name, const ob_document *document,
+                        ob_error *error)
+{
+    const ob_document *old = catalog_document(self, name, error);
+
+    if (old == NULL) {
+        return false;
+    }
+    if (document->plan.tick_rate != old->plan.tick_rate) {
+        return fail_needs_restart("tick_rate", error);
+    }
+    if (document->plan.seed != old->plan.seed) {
+        return fail_needs_restart("seed", error);
+    }
+    if (!store_write_scene(self->db, name, document->text, error)) {
+        return false;
+    }
+    remember(self, name, document);
+    return true;
+}
+
+bool catalog_stop_scene(catalog *self, const char *name, ob_error *error)
+{
+    catalog_scene *scene = find_scene(self, name);
+
+    if (!store_delete_scene(self->db, name, error)) {
+        return false;
+    }
+    if (scene != NULL) {
+        ob_document_release(scene->document);
+        *scene = self->scenes[--self->scene_count];
+    }
+    return true;
+}

@@ -1,0 +1,303 @@
+#include "live/live.h"
+
+#include "process/clock.h"
+#include "process/log.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define OVERLOAD_MEMORY 5.0 // seconds
+
+static void schedule(live *self);
+
+static order *first_of(const queue *orders)
+{
+    return orders->first != NULL ? CONTAINER_OF(orders->first, order, link) : NULL;
+}
+
+static bool is_paused(const live *self)
+{
+    return self->facts.document->paused;
+}
+
+ob_stream_clock live_clock(const live *self)
+{
+    double due =
+        is_paused(self) ? self->pace.anchor_time : pace_time_of(&self->pace, self->facts.tick);
+
+    return (ob_stream_clock){self->facts.tick, self->pace.tick_rate, due, is_paused(self)};
+}
+
+double live_lateness(const live *self)
+{
+    return is_paused(self) ? 0 : pace_lateness(&self->pace, self->facts.tick, clock_now());
+}
+
+bool live_is_overloaded(const live *self)
+{
+    return clock_now() - self->dropped_at < OVERLOAD_MEMORY;
+}
+
+static void restart_clock(live *self)
+{
+    self->pace = (pace){self->facts.document->plan.tick_rate, self->facts.tick, clock_now()};
+}
+
+static void learn_facts(live *self)
+{
+    const runner *scene = &self->runner;
+    const ob_world *world = ob_scene_world(scene->scene);
+    const ob_document *before = self->facts.document;
+
+    self->facts = (live_facts){
+        .document = ob_document_retain(scene->document),
+        .epoch = scene->epoch,
+        .tick = world->tick,
+        .entities = world->entity_count,
+        .next_expiry = runner_next_expiry(scene),
+    };
+    ob_scene_players(scene->scene, &self->facts.players);
+    ob_document_release(before);
+}
+
+static void fail_orders(queue *orders, const ob_error *reason)
+{
+    for (queue_link *link; (link = queue_pop(orders)) != NULL;) {
+        order *failed = CONTAINER_OF(link, order, link);
+
+        *failed->error = *reason;
+        failed->done(failed, false);
+    }
+}
+
+static void finish_orders(queue *orders)
+{
+    for (queue_link *link; (link = queue_pop(orders)) != NULL;) {
+        order *finished = CONTAINER_OF(link, order, link);
+
+        finished->done(finished, finished->succeeded);
+    }
+}
+
+static void free_live(uv_handle_t *timer)
+{
+    live *self = timer->data;
+
+    runner_free(&self->runner);
+    ob_document_release(self->facts.document);
+    free(self);
+}
+
+static void wind_down(live *self)
+{
+    self->busy = true;
+    self->context->audience->on_end(self, &self->end_reason);
+    fail_orders(&self->steps, &self->end_reason);
+    fail_orders(&self->orders, &self->end_reason);
+    uv_close((uv_handle_t *)&self->timer, free_live);
+}
+
+static void spread_news(live *self, bool new_epoch)
+{
+    news *latest = &self->runner.news;
+
+    if (!latest->any) {
+        return;
+    }
+    self->context->audience->on_news(self, latest, new_epoch);
+
+    blob_release(latest->description);
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        blob_release(latest->frames[i].bytes);
+    }
+    *latest = (news){0};
+}
+
+static void count_ticks(live *self)
+{
+    turn *taken = &self->turn;
+
+    for (uint32_t i = 0; i < taken->ticks_done; i++) {
+        step_times_add(&self->step_times, taken->step_seconds[i]);
+    }
+    if (taken->stepping != NULL) {
+        taken->stepping->ticks -= taken->ticks_done;
+        if (taken->stepping->ticks == 0) {
+            queue_push(&taken->finished, queue_pop(&self->steps));
+        }
+    }
+}
+
+static void after_turn(task *job)
+{
+    live *self = CONTAINER_OF(job, live, task);
+    bool was_paused = is_paused(self);
+    bool new_epoch = self->runner.epoch != self->facts.epoch;
+
+    learn_facts(self);
+    count_ticks(self);
+    if (new_epoch || was_paused != is_paused(self) || self->turn.stepping != NULL) {
+        restart_clock(self);
+        self->context->audience->on_clock(self);
+    }
+    spread_news(self, new_epoch);
+
+    queue_append(&self->turn.orders, &self->orders);
+    self->orders = self->turn.orders;
+    finish_orders(&self->turn.finished);
+
+    if (new_epoch && self->steps.first != NULL) {
+        ob_error replaced;
+
+        ob_error_set(&replaced, OB_CONFLICT, "The scene was replaced during the step.");
+        fail_orders(&self->steps, &replaced);
+    }
+    self->busy = false;
+    schedule(self);
+}
+
+static void take_turn(task *job)
+{
+    live *self = CONTAINER_OF(job, live, task);
+
+    turn_take(&self->turn, &self->runner);
+}
+
+// With no ticks, the turn is for the orders.
+static void begin_turn(live *self, uint32_t ticks)
+{
+    self->turn.orders = (queue){0};
+    self->turn.ticks_due = ticks;
+    self->turn.ticks_done = 0;
+    self->turn.stepping = ticks > 0 ? first_of(&self->steps) : NULL;
+    if (ticks == 0) {
+        queue_append(&self->turn.orders, &self->orders);
+    }
+
+    self->busy = true;
+    self->ticked_last = ticks > 0;
+    lane_submit(self->context->workers, &self->task);
+}
+
+static uint32_t ticks_due(live *self, double now)
+{
+    if (is_paused(self)) {
+        return self->steps.first != NULL ? first_of(&self->steps)->ticks : 0;
+    }
+
+    double dropped = pace_forgive(&self->pace, self->facts.tick, now);
+    if (dropped > 0) {
+        if (!live_is_overloaded(self)) {
+            log_line("The scene \"%s\" cannot keep up, and is letting time go.", self->name);
+        }
+        self->dropped += dropped;
+        self->dropped_at = now;
+        self->context->audience->on_clock(self);
+    }
+    return pace_due(&self->pace, self->facts.tick, now);
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    schedule(timer->data);
+}
+
+static void sleep_until(live *self, double when, double now)
+{
+    if (isinf(when)) {
+        uv_timer_stop(&self->timer);
+        return;
+    }
+
+    // The timer counts whole milliseconds from the loop's idea of now. Never 0, which starves I/O.
+    uv_update_time(self->context->loop);
+    uv_timer_start(&self->timer, on_timer, (uint64_t)fmax(1, ceil((when - now) * 1000)), 0);
+}
+
+static void refuse_steps(live *self)
+{
+    ob_error running;
+
+    if (self->steps.first == NULL || (is_paused(self) && !self->steps_cancelled)) {
+        return;
+    }
+    ob_error_set(&running, OB_CONFLICT,
+                 "Only a paused scene can be stepped. PATCH it with {\"paused\": true}.");
+    self->busy = true;
+    fail_orders(&self->steps, self->steps_cancelled ? &self->end_reason : &running);
+    self->busy = false;
+}
+
+// Starts the next turn, or waits for there to be a reason to.
+static void schedule(live *self)
+{
+    if (self->busy) {
+        return;
+    }
+    if (self->ended) {
+        wind_down(self);
+        return;
+    }
+    refuse_steps(self);
+
+    double now = clock_now();
+    uint32_t ticks = ticks_due(self, now);
+    bool has_orders = self->orders.first != NULL || now >= self->facts.next_expiry;
+
+    // Ticks and orders take turns, so that neither can starve the other.
+    if (ticks > 0 || has_orders) {
+        begin_turn(self, has_orders && self->ticked_last ? 0 : ticks);
+    } else if (is_paused(self)) {
+        sleep_until(self, self->facts.next_expiry, now);
+    } else {
+        sleep_until(self, pace_time_of(&self->pace, self->facts.tick + 1), now);
+    }
+}
+
+live *live_start(const live_context *context, const char *name, const ob_document *document,
+                 ob_scene *scene, uint64_t epoch)
+{
+    live *self = calloc(1, sizeof *self);
+
+    if (self == NULL) {
+        return NULL;
+    }
+    snprintf(self->name, sizeof self->name, "%s", name);
+    self->context = context;
+    self->dropped_at = -INFINITY;
+    self->task = (task){.work = take_turn, .done = after_turn};
+    self->runner = (runner){
+        .name = self->name,
+        .player_grace = context->player_grace,
+        .document = document,
+        .scene = scene,
+        .epoch = epoch,
+    };
+    uv_timer_init(context->loop, &self->timer);
+    self->timer.data = self;
+
+    learn_facts(self);
+    restart_clock(self);
+    schedule(self);
+    return self;
+}
+
+void live_submit(live *self, order *next)
+{
+    queue_push(next->ticks > 0 ? &self->steps : &self->orders, &next->link);
+    schedule(self);
+}
+
+void live_cancel_steps(live *self, const ob_error *reason)
+{
+    self->steps_cancelled = true;
+    self->end_reason = *reason;
+    schedule(self);
+}
+
+void live_end(live *self, const ob_error *reason)
+{
+    self->ended = true;
+    self->end_reason = *reason;
+    schedule(self);
+}

@@ -1,0 +1,93 @@
+// A running scene, as the event loop sees it.
+//
+// The loop keeps the clock, the line of orders and the subscribers. The rest is in the runner,
+// which it lends to a worker thread for one turn at a time and never touches itself. So nothing is
+// locked.
+#pragma once
+
+#include "base/text.h"
+#include "live/pace.h"
+#include "live/turn.h"
+#include "process/lane.h"
+#include "stream/messages.h"
+
+typedef struct live live;
+
+// Whoever hears a scene's news. See subscriber.c.
+typedef struct audience {
+    void (*on_news)(live *scene, const news *latest, bool new_epoch);
+    void (*on_clock)(live *scene);
+    void (*on_end)(live *scene, const ob_error *reason);
+} audience;
+
+// What all running scenes have in common.
+typedef struct live_context {
+    uv_loop_t *loop;
+    lane *workers;
+    double player_grace;
+    const audience *audience;
+} live_context;
+
+// What is known of a scene as of its last turn.
+typedef struct live_facts {
+    const ob_document *document;
+    uint64_t epoch;
+    uint64_t tick;
+    uint32_t entities;
+    uint32_t players;
+    double next_expiry;
+} live_facts;
+
+struct live {
+    char name[OB_NAME_LIMIT + 1];
+    const live_context *context;
+    live_facts facts;
+
+    pace pace;
+    uv_timer_t timer;
+    step_times step_times;
+    double dropped;    // seconds let go, in all
+    double dropped_at; // when that last happened
+
+    queue orders;
+    queue steps; // orders with ticks to step first
+    bool busy;   // a turn is under way, or is being wound up
+    bool ticked_last;
+    bool steps_cancelled;
+    bool ended;
+    ob_error end_reason;
+
+    struct subscriber *subscribers;
+    uint32_t subscriber_count;
+    uint64_t bytes_sent;
+    uint64_t frames_sent;
+    uint64_t frames_skipped;
+
+    // These belong to a worker during a turn.
+    task task;
+    turn turn;
+    runner runner;
+};
+
+// Takes over the document and the scene, unless memory has run out and it gives NULL.
+live *live_start(const live_context *context, const char *name, const ob_document *document,
+                 ob_scene *scene, uint64_t epoch);
+
+// Orders are done in the order that they came, but for steps. A step that is refused is done at
+// once.
+void live_submit(live *self, order *next);
+
+// Fails the steps that are under way, and any that come later.
+void live_cancel_steps(live *self, const ob_error *reason);
+
+// Tells the subscribers why, fails the waiting orders with that reason, and frees the scene once it
+// is at rest. Orders may be submitted from within the callbacks that this causes, but not later.
+void live_end(live *self, const ob_error *reason);
+
+ob_stream_clock live_clock(const live *self);
+
+// How overdue its next tick is, in seconds.
+double live_lateness(const live *self);
+
+// Whether it has had to let time go in the last few seconds.
+bool live_is_overloaded(const live *self);

@@ -1,0 +1,172 @@
+#include "live/runner.h"
+
+#include "document/inputs.h"
+#include "stream/messages.h"
+
+#include <assert.h>
+
+static bool is_active(const runner *self, unsigned view)
+{
+    return self->views[view] != NULL && (self->broken_views >> view & 1) == 0;
+}
+
+// The reason is in the news already.
+static void break_view(runner *self, unsigned view)
+{
+    self->broken_views |= UINT64_C(1) << view;
+    self->news.broken_views |= UINT64_C(1) << view;
+    self->news.any = true;
+}
+
+blob *runner_describe(const runner *self)
+{
+    ob_buffer text = {0};
+
+    ob_write_description(&text, self->name, self->epoch, self->document, self->scene);
+    return blob_take(&text);
+}
+
+frame runner_encode(runner *self, unsigned view, bool takes_events)
+{
+    ob_buffer text = {0};
+    ob_frame_layout layout =
+        ob_view_write_frame(self->views[view], self->scene, self->epoch, takes_events, &text);
+
+    return (frame){blob_take(&text), layout, ob_scene_world(self->scene)->tick};
+}
+
+void runner_publish(runner *self, uint64_t views)
+{
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        if ((views >> i & 1) == 0 || !is_active(self, i)) {
+            continue;
+        }
+
+        assert(self->news.frames[i].bytes == NULL);
+        self->news.frames[i] = runner_encode(self, i, true);
+        self->news.any = true;
+        if (self->news.frames[i].bytes == NULL) {
+            ob_fail_memory(&self->news.reason);
+            break_view(self, i);
+        }
+    }
+    self->due_views &= ~views;
+}
+
+static void gather_events(runner *self)
+{
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        if (is_active(self, i)) {
+            ob_view_gather_events(self->views[i], ob_scene_world(self->scene));
+        }
+    }
+}
+
+static void describe_to_views(runner *self)
+{
+    news *out = &self->news;
+
+    assert(!out->any);
+    out->any = true;
+
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        if (!is_active(self, i)) {
+            continue;
+        }
+        if (out->description == NULL) {
+            out->description = runner_describe(self);
+        }
+
+        bool ok = out->description != NULL || ob_fail_memory(&out->reason);
+        if (!ok || !ob_view_choose(self->views[i], ob_scene_world(self->scene), &out->reason)) {
+            break_view(self, i);
+        }
+    }
+    runner_publish(self, UINT64_MAX);
+}
+
+void runner_announce(runner *self)
+{
+    gather_events(self);
+    describe_to_views(self);
+}
+
+void runner_restart(runner *self, const ob_document *document, ob_scene *scene, uint64_t epoch)
+{
+    const runner_player *players = OB_BUFFER_ITEMS(&self->players, runner_player);
+    ob_error ignored;
+
+    ob_scene_destroy(self->scene);
+    ob_document_release(self->document);
+    self->document = document;
+    self->scene = scene;
+    self->epoch = epoch;
+    ob_buffer_truncate(&self->inputs, 0);
+
+    // One for whom there is no room goes on as a watcher.
+    for (size_t i = 0; i < OB_BUFFER_COUNT(&self->players, runner_player); i++) {
+        if (players[i].connections > 0) {
+            ob_scene_join(scene, players[i].public, &ignored);
+        }
+    }
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        if (self->views[i] != NULL) {
+            ob_buffer_truncate(&self->views[i]->events, 0);
+        }
+    }
+    describe_to_views(self);
+}
+
+bool runner_edit(runner *self, const ob_document *document, ob_error *error)
+{
+    if (!ob_scene_edit(self->scene, &document->plan, error)) {
+        return false;
+    }
+    ob_document_retain(document);
+    ob_document_release(self->document);
+    self->document = document;
+    runner_announce(self);
+    return true;
+}
+
+bool runner_add_inputs(runner *self, const cJSON *json, const char *player, ob_error *error)
+{
+    size_t before = self->inputs.size;
+
+    if (!ob_inputs_read(json, ob_scene_world(self->scene), player, &self->inputs, error)) {
+        return false;
+    }
+    if (OB_BUFFER_COUNT(&self->inputs, ob_input) > INPUT_LIMIT) {
+        ob_buffer_truncate(&self->inputs, before);
+        return ob_fail(error, OB_BUSY, "At most %d inputs can wait for the next tick.%s",
+                       INPUT_LIMIT, self->document->paused ? " The scene is paused: step it." : "");
+    }
+    return true;
+}
+
+void runner_tick(runner *self)
+{
+    ob_error unused; // only recording can fail
+
+    ob_scene_tick(self->scene, OB_BUFFER_ITEMS(&self->inputs, ob_input),
+                  OB_BUFFER_COUNT(&self->inputs, ob_input), &unused);
+    ob_buffer_truncate(&self->inputs, 0);
+    gather_events(self);
+
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        if (is_active(self, i) && ob_view_is_due(self->views[i], ob_scene_world(self->scene))) {
+            self->due_views |= UINT64_C(1) << i;
+        }
+    }
+}
+
+void runner_free(runner *self)
+{
+    for (unsigned i = 0; i < VIEW_LIMIT; i++) {
+        ob_view_destroy(self->views[i]);
+    }
+    ob_buffer_free(&self->inputs);
+    ob_buffer_free(&self->players);
+    ob_scene_destroy(self->scene);
+    ob_document_release(self->document);
+}

@@ -1,0 +1,92 @@
+// The side of a running scene that worker threads touch, one at a time: the simulation, its inputs,
+// its players and its views. What it has to tell the subscribers, it leaves in `news`.
+#pragma once
+
+#include "document/document.h"
+#include "formats/digest.h"
+#include "net/blob.h"
+#include "stream/view.h"
+
+enum {
+    VIEW_LIMIT = 64,
+    INPUT_LIMIT = 65536
+};
+
+typedef struct frame {
+    blob *bytes; // NULL for no frame
+    ob_frame_layout layout;
+    uint64_t tick;
+} frame;
+
+// The loop takes it, with its references, before the runner is used again.
+typedef struct news {
+    bool any;
+    blob *description; // if the scene has changed, and anyone is watching
+    frame frames[VIEW_LIMIT];
+
+    // A view with its bit set here cannot go on, for this reason.
+    uint64_t broken_views;
+    ob_error reason;
+} news;
+
+typedef struct runner_player {
+    char key_digest[OB_DIGEST_SIZE];
+    ob_player public;
+    unsigned connections;
+    double left_at; // when the last one closed
+} runner_player;
+
+typedef struct runner {
+    const char *name;
+    double player_grace;
+
+    const ob_document *document;
+    ob_scene *scene;
+    uint64_t epoch;
+
+    ob_buffer inputs;  // of ob_input, waiting for the next tick
+    ob_buffer players; // of runner_player
+
+    ob_view *views[VIEW_LIMIT];
+    unsigned viewers[VIEW_LIMIT];
+    uint64_t broken_views; // which get no more frames, and no new subscribers
+    uint64_t due_views;    // whose rate has called for a frame that they have not had
+    news news;
+} runner;
+
+void runner_free(runner *self);
+
+// Takes over both. Connected players join the new scene.
+void runner_restart(runner *self, const ob_document *document, ob_scene *scene, uint64_t epoch);
+
+bool runner_edit(runner *self, const ob_document *document, ob_error *error);
+
+// `player` is the sender's id, or NULL.
+bool runner_add_inputs(runner *self, const cJSON *json, const char *player, ob_error *error);
+
+// One tick. It marks the views whose frames are due; runner_publish encodes them.
+void runner_tick(runner *self);
+void runner_publish(runner *self, uint64_t views);
+
+// A subscriber's place in the scene, and the messages that start its stream.
+typedef struct seat {
+    unsigned view;
+    ob_player player; // its id is empty if the subscriber only watches
+    blob *description;
+    frame first;
+    size_t earlier_events; // bytes of the view's next events that came before the first frame
+} seat;
+
+// `player_key` may be NULL.
+bool runner_seat(runner *self, const ob_view_query *query, const char *player_key, seat *place,
+                 ob_error *error);
+void runner_unseat(runner *self, const seat *place, double now);
+
+// When the next absent player's grace ends, or INFINITY; and removing one whose grace has.
+double runner_next_expiry(const runner *self);
+void runner_expire_player(runner *self, double now);
+
+// For the files of the runner: call after each change to the scene.
+void runner_announce(runner *self);
+blob *runner_describe(const runner *self);
+frame runner_encode(runner *self, unsigned view, bool takes_events);

@@ -1,0 +1,65 @@
+#include "base/text.h"
+#include "process/settings.h"
+#include "process/version.h"
+#include "serve.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(char **arguments);
+    void (*print_options)(FILE *out);
+    const char *help;
+} commands[] = {
+    {"serve", serve_main, settings_print_help, "Run scenes, and serve them and the viewer."},
+};
+
+static void print_help(FILE *out)
+{
+    fprintf(out, "obake: a procedural animation server.\n\n"
+                 "Usage: obake COMMAND [OPTION...]\n"
+                 "       obake --help | --version\n");
+
+    for (size_t i = 0; i < OB_COUNT_OF(commands); i++) {
+        fprintf(out, "\nobake %s: %s\n\n", commands[i].name, commands[i].help);
+        commands[i].print_options(out);
+    }
+}
+
+static bool asks_for_help(char **arguments)
+{
+    for (char **at = arguments; *at != NULL; at++) {
+        if (strcmp(*at, "--help") == 0 || strcmp(*at, "-h") == 0) {
+            return true;
+        }
+    }
+    return strcmp(arguments[0], "help") == 0;
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (asks_for_help(&arguments[1])) {
+        print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(arguments[1], "--version") == 0) {
+        puts("obake " OBAKE_VERSION);
+        return EXIT_SUCCESS;
+    }
+
+    ob_suggestion suggestion = {.wrong = arguments[1]};
+    for (size_t i = 0; i < OB_COUNT_OF(commands); i++) {
+        if (strcmp(arguments[1], commands[i].name) == 0) {
+            return commands[i].run(&arguments[2]);
+        }
+        ob_suggestion_offer(&suggestion, commands[i].name);
+    }
+    fprintf(stderr, "obake: There is no command \"%s\". Did you mean \"%s\"?\n", arguments[1],
+            suggestion.nearest);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,43 @@
+#include "process/log.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+enum {
+    MESSAGE_SIZE = 2048
+};
+
+// C0, DEL, and the first byte of C1.
+static bool is_control(const unsigned char *at)
+{
+    return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
+}
+
+void log_line(const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    char line[4 * MESSAGE_SIZE + 32];
+    time_t now = time(NULL);
+    struct tm calendar;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    ob_utf8_repair(message);
+
+    size_t length = strftime(line, sizeof line, "%Y-%m-%dT%H:%M:%SZ ", gmtime_r(&now, &calendar));
+    for (const unsigned char *at = (const unsigned char *)message; *at != '\0'; at++) {
+        if (is_control(at)) {
+            at += at[0] == 0xC2;
+            length += (size_t)snprintf(line + length, 5, "\\x%02x", *at);
+        } else {
+            line[length++] = (char)*at;
+        }
+    }
+    line[length++] = '\n';
+    fwrite(line, 1, length, stderr);
+}

@@ -1,0 +1,23 @@
+// The options of `obake serve`. Each is a flag, and an environment variable that the flag
+// overrides.
+#pragma once
+
+#include "base/error.h"
+#include "math/simd.h"
+
+#include <stdio.h>
+
+typedef struct settings {
+    const char *listen;
+    const char *data;
+    unsigned threads;
+    bool no_examples;
+    double player_grace;
+    ob_simd simd;
+    const char *admin_token; // or NULL
+} settings;
+
+// `arguments` ends with NULL. The settings borrow from them and from the environment.
+bool settings_read(settings *self, char **arguments, ob_error *error);
+
+void settings_print_help(FILE *out);

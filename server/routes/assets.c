@@ -1,0 +1,148 @@
+#include "routes/table.h"
+
+#include "formats/glb_writer.h"
+#include "process/log.h"
+#include "process/version.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool write_assets(call *self)
+{
+    ob_write_object(&self->writer, NULL);
+    ob_write_array(&self->writer, "assets");
+    bool ok = catalog_list_assets(self->service->catalog, &self->writer, &self->error);
+    ob_write_array_end(&self->writer);
+    ob_write_object_end(&self->writer);
+    return ok;
+}
+
+static bool write_asset(call *self)
+{
+    return catalog_describe_asset(self->service->catalog, self->names[0], &self->body,
+                                  &self->error);
+}
+
+static bool check_name(call *self)
+{
+    return catalog_check_asset_name(self->names[0], &self->error);
+}
+
+static bool read_upload(call *self)
+{
+    self->asset = ob_asset_read(self->request->body, self->request->body_size, &self->error);
+    return self->asset != NULL;
+}
+
+static void free_upload(void *state)
+{
+    asset_upload *upload = state;
+
+    for (size_t i = 0; i < upload->edit_count; i++) {
+        ob_document_release(upload->edits[i].document);
+    }
+    ob_buffer_free(&upload->summary);
+}
+
+static bool store_upload(call *self)
+{
+    asset_upload *upload = OB_ARENA_NEW(self->arena, asset_upload, 1);
+    catalog_scene *edits = OB_ARENA_NEW(self->arena, catalog_scene, SCENE_LIMIT);
+
+    if (upload == NULL || edits == NULL) {
+        return ob_fail_memory(&self->error);
+    }
+    *upload = (asset_upload){
+        .name = self->names[0],
+        .file = self->request->body,
+        .asset = self->asset,
+        .edits = edits,
+    };
+    self->state = upload;
+    self->free_state = free_upload;
+    return catalog_store_asset(self->service->catalog, upload, &self->error);
+}
+
+// Gives a running scene the document that has an asset's new content. Nobody waits for it, since
+// whatever is asked of the scene later is queued behind it.
+typedef struct refresh {
+    order order;
+    ob_error error;
+    catalog_scene edit;
+} refresh;
+
+static bool run_refresh(order *given, runner *scene)
+{
+    refresh *self = CONTAINER_OF(given, refresh, order);
+
+    return runner_edit(scene, self->edit.document, &self->error);
+}
+
+static void after_refresh(order *given, bool succeeded)
+{
+    refresh *self = CONTAINER_OF(given, refresh, order);
+
+    if (!succeeded) {
+        log_line("The scene \"%s\" keeps an old asset. %s", self->edit.name, self->error.detail);
+    }
+    ob_document_release(self->edit.document);
+    free(self);
+}
+
+static bool refresh_scenes(call *self)
+{
+    const asset_upload *upload = self->state;
+
+    for (size_t i = 0; i < upload->edit_count; i++) {
+        live *scene = roster_find(&self->service->roster, upload->edits[i].name, &self->error);
+        refresh *job = scene != NULL ? malloc(sizeof *job) : NULL;
+
+        if (job == NULL) {
+            return ob_fail_memory(&self->error);
+        }
+        job->order = (order){.run = run_refresh, .done = after_refresh, .error = &job->error};
+        job->edit = upload->edits[i];
+        ob_document_retain(job->edit.document);
+        live_submit(scene, &job->order);
+    }
+
+    self->status = upload->is_new ? 201 : 200;
+    ob_buffer_text(&self->body, upload->summary.data);
+    return true;
+}
+
+static bool remove_asset(call *self)
+{
+    self->status = 204;
+    return catalog_delete_asset(self->service->catalog, self->names[0], &self->error);
+}
+
+static bool find_asset(call *self)
+{
+    self->asset = catalog_asset(self->service->catalog, self->names[0], &self->error);
+    return self->asset != NULL;
+}
+
+static bool write_model(call *self)
+{
+    char etag[128];
+
+    // Another version may make another model of the same file.
+    snprintf(etag, sizeof etag, "\"%s-" OBAKE_VERSION "\"", self->asset->hash);
+    self->content_type = "model/gltf-binary";
+    return call_is_cached(self, etag) ||
+           ob_glb_write(self->asset->model, &self->body, &self->error);
+}
+
+const call_step list_assets[] = {{ON_STORE, write_assets}, {0}};
+const call_step get_asset[] = {{ON_STORE, write_asset}, {0}};
+const call_step delete_asset[] = {{ON_LOOP, check_name}, {ON_STORE, remove_asset}, {0}};
+const call_step get_model[] = {{ON_STORE, find_asset}, {ON_IMPORTS, write_model}, {0}};
+
+const call_step put_asset[] = {
+    {ON_LOOP, check_name},
+    {ON_IMPORTS, read_upload},
+    {ON_STORE, store_upload},
+    {ON_LOOP, refresh_scenes},
+    {0},
+};

@@ -1,0 +1,117 @@
+// Driving a running scene, and looking at it.
+#include "routes/table.h"
+
+#include "document/state.h"
+#include "live/outbox.h"
+#include "live/subscriber.h"
+
+#include <string.h>
+
+enum {
+    STEP_LIMIT = 36000,
+    STEP_BODY_LIMIT = 4096
+};
+
+static bool read_ticks(call *self)
+{
+    double ticks = 1;
+
+    if (self->request->body_size > STEP_BODY_LIMIT) {
+        return ob_fail(&self->error, OB_TOO_LARGE, "The body of a step is just {\"ticks\": n}.");
+    }
+    if (self->request->body_size > 0 &&
+        !(call_parse_body(self) &&
+          ob_json_object(self->json, (const char *const[]){"ticks", NULL}, &self->error))) {
+        return false;
+    }
+
+    const cJSON *member = ob_json_member(self->json, "ticks");
+    if (member != NULL && !ob_json_integer(member, 0, STEP_LIMIT, &ticks, &self->error)) {
+        return ob_fail_within(&self->error, "ticks");
+    }
+    self->ticks = (uint32_t)ticks;
+    return true;
+}
+
+static bool write_state(call *self)
+{
+    ob_write_state(&self->writer, self->runner->scene, self->runner->epoch);
+    return true;
+}
+
+static bool write_lines(call *self)
+{
+    ob_write_lines(&self->writer, self->runner->scene);
+    return true;
+}
+
+static bool write_mesh(call *self)
+{
+    return ob_write_mesh(&self->writer, self->runner->scene, self->names[1], &self->error);
+}
+
+static bool add_inputs(call *self)
+{
+    if (!call_parse_body(self) ||
+        !runner_add_inputs(self->runner, self->json, NULL, &self->error)) {
+        return false;
+    }
+    ob_write_object(&self->writer, NULL);
+    ob_write_integer(&self->writer, "tick", ob_scene_world(self->runner->scene)->tick + 1);
+    ob_write_object_end(&self->writer);
+    return true;
+}
+
+static bool read_stream_query(call *self, channel_kind kind, stream_query *query)
+{
+    const char *encoding = call_parameter(self, "encoding");
+    const char *entities = call_parameter(self, "entities");
+    const char *vertices = call_parameter(self, "vertices");
+    double rate = OB_TICK_RATE_LIMIT;
+    double window = 0;
+
+    if (!call_number(self, "rate", (ob_range){0.1, OB_TICK_RATE_LIMIT}, false, &rate) ||
+        !call_number(self, "window", (ob_range){1, WINDOW_LIMIT}, true, &window)) {
+        return false;
+    }
+    *query = (stream_query){
+        .view = {entities != NULL ? entities : "*", vertices != NULL ? vertices : "", rate},
+        .player_key = call_parameter(self, "player"),
+        .window = (uint32_t)window,
+    };
+
+    if (encoding != NULL && strcmp(encoding, "json") != 0) {
+        return ob_fail(&self->error, OB_BAD_QUERY, "\"encoding\" must be json, not \"%s\".",
+                       encoding);
+    }
+    if (query->window > 0 && kind != CHANNEL_WEBSOCKET) {
+        return ob_fail(&self->error, OB_BAD_QUERY,
+                       "\"window\" needs a WebSocket, on which frames can be acknowledged.");
+    }
+    if (query->player_key != NULL && query->player_key[0] == '\0') {
+        return ob_fail(&self->error, OB_BAD_QUERY, "\"player\" must be a secret key, not empty.");
+    }
+    return true;
+}
+
+static bool subscribe(call *self)
+{
+    live *scene = roster_find(&self->service->roster, self->names[0], &self->error);
+    channel_kind kind;
+    stream_query query;
+
+    if (scene == NULL || !channel_negotiate(self->request, &kind, &self->error) ||
+        !read_stream_query(self, kind, &query)) {
+        return false;
+    }
+    subscriber_open(scene, self->request, &query, ob_arena_retain(self->arena));
+    self->answered = true;
+    return true;
+}
+
+const call_step step_scene[] = {{ON_LOOP, read_ticks}, {ON_SCENE, write_state}, {0}};
+const call_step post_inputs[] = {{ON_SCENE, add_inputs}, {0}};
+const call_step get_state[] = {{ON_SCENE, write_state}, {0}};
+const call_step get_lines[] = {{ON_SCENE, write_lines}, {0}};
+const call_step get_mesh[] = {{ON_SCENE, write_mesh}, {0}};
+const call_step open_stream[] = {{ON_LOOP, subscribe}, {0}};

@@ -1,0 +1,160 @@
+// What the loop can say by itself, so that it answers however busy the scenes and the store are.
+#include "routes/table.h"
+
+#include "process/clock.h"
+#include "process/version.h"
+
+#include <stdio.h>
+
+// Into an object that is open.
+static void write_summary(ob_writer *writer, const live *scene)
+{
+    const live_facts *facts = &scene->facts;
+
+    ob_write_text(writer, "name", scene->name);
+    ob_write_integer(writer, "epoch", facts->epoch);
+    ob_write_integer(writer, "tick", facts->tick);
+    ob_write_integer(writer, "tick_rate", facts->document->plan.tick_rate);
+    ob_write_bool(writer, "paused", facts->document->paused);
+    ob_write_integer(writer, "entities", facts->entities);
+    ob_write_integer(writer, "players", facts->players);
+    ob_write_integer(writer, "subscribers", scene->subscriber_count);
+    ob_write_warnings(writer, facts->document);
+}
+
+static void write_rounded(ob_writer *writer, const char *key, double value)
+{
+    ob_write_double(writer, key, round(value * 1e4) / 1e4);
+}
+
+static void write_load(ob_writer *writer, const live *scene)
+{
+    step_summary steps = step_times_summarize(&scene->step_times);
+
+    ob_write_object(writer, "step_ms");
+    write_rounded(writer, "p50", steps.median * 1000);
+    write_rounded(writer, "p99", steps.p99 * 1000);
+    write_rounded(writer, "max", steps.longest * 1000);
+    ob_write_object_end(writer);
+
+    write_rounded(writer, "behind", live_lateness(scene));
+    write_rounded(writer, "dropped", scene->dropped);
+    ob_write_bool(writer, "overloaded", live_is_overloaded(scene));
+    ob_write_integer(writer, "bytes_sent", scene->bytes_sent);
+    ob_write_integer(writer, "frames_sent", scene->frames_sent);
+    ob_write_integer(writer, "frames_skipped", scene->frames_skipped);
+}
+
+static void write_scenes(ob_writer *writer, const roster *scenes, bool with_load)
+{
+    ob_write_array(writer, "scenes");
+    for (size_t i = 0; i < roster_count(scenes); i++) {
+        ob_write_object(writer, NULL);
+        write_summary(writer, roster_at(scenes, i));
+        if (with_load) {
+            write_load(writer, roster_at(scenes, i));
+        }
+        ob_write_object_end(writer);
+    }
+    ob_write_array_end(writer);
+}
+
+static void write_memory(ob_writer *writer)
+{
+    size_t resident = 0;
+    uv_rusage_t usage = {0};
+
+    uv_resident_set_memory(&resident);
+    uv_getrusage(&usage);
+
+    uint64_t peak = usage.ru_maxrss * 1024;
+    ob_write_object(writer, "memory");
+    ob_write_integer(writer, "resident", resident);
+    ob_write_integer(writer, "peak", peak > resident ? peak : resident);
+    ob_write_object_end(writer);
+}
+
+static void write_store(ob_writer *writer, const database_health *health)
+{
+    bool healthy = health->error[0] == '\0';
+
+    ob_write_object(writer, "store");
+    ob_write_bool(writer, "healthy", healthy);
+    ob_write_integer(writer, "schema", (uint64_t)health->schema);
+    ob_write_integer(writer, "bytes", health->bytes);
+    ob_write_text(writer, "error", healthy ? NULL : health->error);
+    ob_write_object_end(writer);
+}
+
+static void write_warnings(ob_writer *writer, const service *app, const database_health *health)
+{
+    char text[sizeof(ob_error)];
+
+    ob_write_array(writer, "warnings");
+    if (health->error[0] != '\0') {
+        ob_write_text(writer, NULL, health->error);
+    }
+    for (size_t i = 0; i < roster_count(&app->roster); i++) {
+        const live *scene = roster_at(&app->roster, i);
+
+        if (live_is_overloaded(scene)) {
+            snprintf(text, sizeof text, "The scene \"%s\" cannot keep up.", scene->name);
+            ob_write_text(writer, NULL, text);
+        }
+    }
+    for (size_t i = 0; i < OB_BUFFER_COUNT(&app->unrestored, unrestored_scene); i++) {
+        const unrestored_scene *scene = &OB_BUFFER_ITEMS(&app->unrestored, unrestored_scene)[i];
+
+        if (scene->name[0] != '\0') {
+            ob_write_text(writer, NULL, scene->reason.detail);
+        }
+    }
+    ob_write_array_end(writer);
+}
+
+static bool write_status(call *self)
+{
+    const service *app = self->service;
+    database_health health = database_check(app->catalog->db);
+    ob_writer *writer = &self->writer;
+
+    ob_write_object(writer, NULL);
+    ob_write_text(writer, "version", OBAKE_VERSION);
+    write_rounded(writer, "uptime", clock_now() - app->started_at);
+    write_memory(writer);
+    ob_write_text(writer, "kernels", ob_simd_name(app->settings.simd));
+    ob_write_integer(writer, "threads", app->settings.threads);
+    ob_write_integer(writer, "connections", http_server_connections(app->http));
+    write_store(writer, &health);
+    write_scenes(writer, &app->roster, true);
+    write_warnings(writer, app, &health);
+    ob_write_object_end(writer);
+    return true;
+}
+
+static bool write_scene_list(call *self)
+{
+    ob_write_object(&self->writer, NULL);
+    write_scenes(&self->writer, &self->service->roster, false);
+    ob_write_object_end(&self->writer);
+    return true;
+}
+
+bool write_scene_summary(call *self)
+{
+    ob_write_object(&self->writer, NULL);
+    write_summary(&self->writer, self->scene);
+    ob_write_object_end(&self->writer);
+    return true;
+}
+
+// No request is read before the scenes are restored.
+static bool write_health(call *self)
+{
+    ob_buffer_text(&self->body, "{\"status\":\"ok\"}");
+    return true;
+}
+
+const call_step get_health[] = {{ON_LOOP, write_health}, {0}};
+const call_step get_status[] = {{ON_LOOP, write_status}, {0}};
+const call_step list_scenes[] = {{ON_LOOP, write_scene_list}, {0}};

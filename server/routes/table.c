@@ -1,0 +1,48 @@
+#include "routes/table.h"
+
+#define QUERY(...)                 \
+    .query = (const char *const[]) \
+    {                              \
+        __VA_ARGS__, NULL          \
+    }
+#define ROUTE(verb, pattern, handler, job) \
+    .method = (verb), .path = (pattern), .steps = (handler), .summary = (job)
+
+// clang-format off
+const route routes[] = {
+    {ROUTE("GET", "/", get_viewer, "The viewer"), .public = true},
+    {ROUTE("GET", "/viewer/{file}", get_viewer, "A file of the viewer"), .public = true},
+    {ROUTE("GET", "/healthz", get_health, "Whether the server is up"), .public = true},
+    {ROUTE("GET", "/status", get_status, "How the server and its scenes are doing")},
+    {ROUTE("GET", "/openapi.yaml", get_openapi, "The description of this API")},
+    {ROUTE("GET", "/scene.schema.json", get_schema, "The scene document's JSON Schema")},
+    {ROUTE("GET", "/v1", get_routes, "List the routes")},
+    {ROUTE("GET", "/v1/kinds", get_kinds, "The motions and deformers, with their parameters")},
+
+    {ROUTE("GET", "/v1/presets", list_presets, "List the presets")},
+    {ROUTE("GET", "/v1/presets/{name}", get_preset, "Read a preset"), QUERY("revision")},
+    {ROUTE("PUT", "/v1/presets/{name}", put_preset, "Store a preset's next revision")},
+    {ROUTE("DELETE", "/v1/presets/{name}", delete_preset, "Delete a preset")},
+    {ROUTE("GET", "/v1/presets/{name}/revisions", list_revisions, "List a preset's revisions")},
+
+    {ROUTE("GET", "/v1/scenes", list_scenes, "List the running scenes")},
+    {ROUTE("GET", "/v1/scenes/{name}", get_scene, "Read a scene's document")},
+    {ROUTE("PUT", "/v1/scenes/{name}", put_scene, "Start a scene at tick 0")},
+    {ROUTE("PATCH", "/v1/scenes/{name}", patch_scene, "Edit a running scene")},
+    {ROUTE("DELETE", "/v1/scenes/{name}", delete_scene, "Stop a scene")},
+    {ROUTE("POST", "/v1/scenes/{name}/step", step_scene, "Step a paused scene")},
+    {ROUTE("POST", "/v1/scenes/{name}/inputs", post_inputs, "Send inputs")},
+    {ROUTE("GET", "/v1/scenes/{name}/state", get_state, "Read a scene's state")},
+    {ROUTE("GET", "/v1/scenes/{name}/lines", get_lines, "Read the lines being followed")},
+    {ROUTE("GET", "/v1/scenes/{name}/entities/{entity}/mesh", get_mesh, "Read a deformed mesh")},
+    {ROUTE("GET", "/v1/scenes/{name}/stream", open_stream, "Follow a scene"),
+     QUERY("encoding", "rate", "entities", "vertices", "window", "player", "token")},
+
+    {ROUTE("GET", "/v1/assets", list_assets, "List the assets")},
+    {ROUTE("GET", "/v1/assets/{name}", get_asset, "Read an asset's summary")},
+    {ROUTE("PUT", "/v1/assets/{name}", put_asset, "Upload an asset"), .body_limit = 256 << 20},
+    {ROUTE("DELETE", "/v1/assets/{name}", delete_asset, "Delete an asset")},
+    {ROUTE("GET", "/v1/assets/{name}/model.glb", get_model, "Read an asset for rendering")},
+    {0},
+};
+// clang-format on

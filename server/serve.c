@@ -1,0 +1,203 @@
+// The daemon's start and end.
+//
+// It ends in two phases. First the listener closes, and requests that are under way get their
+// answers. Only when nothing more can ask for them do the scenes and the threads go.
+#include "serve.h"
+
+#include "live/subscriber.h"
+#include "net/address.h"
+#include "process/clock.h"
+#include "process/log.h"
+#include "process/version.h"
+#include "routes/router.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+enum {
+    STOP_GRACE_MS = 2000,
+    IMPORT_THREADS = 2
+};
+
+typedef struct daemon_state {
+    service app;
+    uv_loop_t loop;
+    uv_signal_t signals[2];
+    ob_error stopping; // what those who are cut short are told
+} daemon_state;
+
+static void release_threads(void *context)
+{
+    daemon_state *self = context;
+
+    roster_free(&self->app.roster, &self->stopping);
+    lane_close(self->app.roster.context.workers);
+    lane_close(self->app.imports);
+    lane_close(self->app.store);
+}
+
+static void stop(daemon_state *self)
+{
+    // Closing these puts back the default action, so a second signal ends the process at once.
+    for (size_t i = 0; i < OB_COUNT_OF(self->signals); i++) {
+        uv_close((uv_handle_t *)&self->signals[i], NULL);
+    }
+    for (size_t i = 0; i < roster_count(&self->app.roster); i++) {
+        live_cancel_steps(roster_at(&self->app.roster, i), &self->stopping);
+    }
+
+    if (self->app.http != NULL) {
+        http_server_stop(self->app.http, STOP_GRACE_MS, release_threads, self);
+    } else {
+        release_threads(self);
+    }
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    log_line("Stopping, on %s.", number == SIGINT ? "SIGINT" : "SIGTERM");
+    stop(handle->data);
+}
+
+static void prepare_process(daemon_state *self)
+{
+    static const int numbers[] = {SIGTERM, SIGINT};
+    struct rlimit files;
+
+    signal(SIGPIPE, SIG_IGN);
+    for (size_t i = 0; i < OB_COUNT_OF(numbers); i++) {
+        uv_signal_init(&self->loop, &self->signals[i]);
+        self->signals[i].data = self;
+        uv_signal_start(&self->signals[i], on_signal, numbers[i]);
+    }
+
+    // The usual soft limit of 1,024 is far under the limit on connections.
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+static void on_restored(void *context, const char *name, scene_start *start, const ob_error *reason)
+{
+    service *app = context;
+    unrestored_scene failed = {0};
+
+    if (start != NULL) {
+        if (roster_start(&app->roster, name, start->document, start->scene, start->epoch) != NULL) {
+            log_line("The scene \"%s\" starts.", name);
+            return;
+        }
+        scene_start_free(start);
+        ob_fail_memory(&failed.reason);
+        reason = &failed.reason;
+    }
+
+    snprintf(failed.name, sizeof failed.name, "%s", name);
+    ob_error_set(&failed.reason, reason->code, "The stored scene \"%s\" cannot start. %s %s", name,
+                 reason->detail, reason->pointer);
+    log_line("%s", failed.reason.detail);
+    ob_buffer_append(&app->unrestored, &failed, sizeof failed);
+}
+
+static bool start_threads(daemon_state *self, ob_error *error)
+{
+    service *app = &self->app;
+    lane *workers = lane_start(&self->loop, "obake-scene", app->settings.threads, error);
+
+    app->roster.context =
+        (live_context){&self->loop, workers, app->settings.player_grace, &subscriber_audience};
+    app->store = workers != NULL ? lane_start(&self->loop, "obake-store", 1, error) : NULL;
+    if (app->store != NULL) {
+        app->imports = lane_start(&self->loop, "obake-import", IMPORT_THREADS, error);
+    }
+    return app->imports != NULL;
+}
+
+// The port is taken first, so that a server that cannot have it leaves the data folder alone.
+// Nothing is read from it until the loop runs.
+static bool start(daemon_state *self, ob_error *error)
+{
+    service *app = &self->app;
+    const settings *options = &app->settings;
+    http_handler handler = router_handler(app);
+
+    app->started_at = clock_now();
+    app->http =
+        http_server_start(&self->loop, options->listen, &HTTP_DEFAULT_LIMITS, &handler, error);
+    if (app->http == NULL) {
+        return false;
+    }
+    app->catalog = catalog_open(options->data, options->simd, !options->no_examples, error);
+    return app->catalog != NULL && start_threads(self, error) &&
+           catalog_restore(app->catalog, on_restored, app, error);
+}
+
+static void announce(const service *app)
+{
+    const char *listen = app->settings.listen;
+    int host_length = (int)(strrchr(listen, ':') - listen);
+
+    printf("obake " OBAKE_VERSION " keeps its data in %s\nOpen http://%.*s:%d/\n",
+           app->settings.data, host_length, listen, http_server_port(app->http));
+    fflush(stdout);
+}
+
+static bool check_exposure(service *app, ob_error *error)
+{
+    const char *listen = app->settings.listen;
+    socket_address address;
+
+    if (!address_parse(listen, &address)) {
+        return ob_fail(
+            error, OB_INVALID_VALUE,
+            "--listen needs an address and a port, as in 127.0.0.1:7667, 0.0.0.0:7667 or "
+            "[::1]:7667, not \"%s\".",
+            listen);
+    }
+    app->on_loopback = http_address_is_loopback(listen);
+    if (!app->on_loopback && app->settings.admin_token == NULL) {
+        return ob_fail(
+            error, OB_UNAUTHORIZED,
+            "Other machines can reach %s, so a token is needed. Make one with:\n"
+            "    export OBAKE_ADMIN_TOKEN=$(od -An -N24 -tx1 /dev/urandom | tr -d ' \\n')",
+            listen);
+    }
+    return true;
+}
+
+int serve_main(char **arguments)
+{
+    daemon_state self = {0};
+    ob_error error;
+
+    if (!settings_read(&self.app.settings, arguments, &error) ||
+        !check_exposure(&self.app, &error)) {
+        fprintf(stderr, "obake: %s\n", error.detail);
+        return EXIT_USAGE;
+    }
+
+    int failure = uv_loop_init(&self.loop);
+    if (failure != 0) {
+        fprintf(stderr, "obake: Cannot start the event loop: %s.\n", uv_strerror(failure));
+        return EXIT_FAILURE;
+    }
+    ob_error_set(&self.stopping, OB_UNAVAILABLE, "The server is stopping.");
+    prepare_process(&self);
+
+    bool started = start(&self, &error);
+    if (started) {
+        announce(&self.app);
+    } else {
+        fprintf(stderr, "obake: %s\n", error.detail);
+        stop(&self);
+    }
+
+    uv_run(&self.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self.loop);
+    catalog_close(self.app.catalog);
+    ob_buffer_free(&self.app.unrestored);
+    return started ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,38 @@
+// What is kept on disk: presets, assets and the set of running scenes. All the SQL is behind here.
+//
+// What is not there is OB_NOT_FOUND. A write is whole, and on disk, when it returns.
+#pragma once
+
+#include "document/document.h"
+#include "store/database.h"
+
+// Presets. Revision 0 means the latest, and is replaced by its number.
+bool store_read_preset(database *db, const char *name, uint64_t *revision, ob_buffer *text,
+                       ob_error *error);
+bool store_write_preset(database *db, const char *name, const ob_document *document,
+                        uint64_t *revision, ob_error *error);
+bool store_delete_preset(database *db, const char *name, ob_error *error);
+
+// Each lists into an array that is open.
+bool store_list_presets(database *db, ob_writer *writer, ob_error *error);
+bool store_list_revisions(database *db, const char *name, ob_writer *writer, ob_error *error);
+bool store_list_assets(database *db, ob_writer *writer, ob_error *error);
+
+// A built-in preset is new until it has been claimed, once in the life of a data folder.
+bool store_has_examples(database *db, bool *has, ob_error *error);
+bool store_claim_example(database *db, const char *name, bool *is_new, ob_error *error);
+
+// Assets. A summary is the JSON that describes one.
+bool store_read_asset(database *db, const char *name, ob_buffer *file, ob_error *error);
+bool store_read_asset_summary(database *db, const char *name, ob_buffer *summary, ob_error *error);
+bool store_write_asset(database *db, const char *name, const char *summary, const char *file,
+                       size_t size, bool *is_new, ob_error *error);
+
+// OB_IN_USE while a preset names it.
+bool store_delete_asset(database *db, const char *name, ob_error *error);
+
+// Scenes. `on_row` gets each one's name and document, in the order of their names.
+bool store_each_scene(database *db, sql_row_handler *on_row, void *context, ob_error *error);
+bool store_write_scene(database *db, const char *name, const char *text, ob_error *error);
+bool store_delete_scene(database *db, const char *name, ob_error *error);
+bool store_next_epoch(database *db, uint64_t *epoch, ob_error *error);
