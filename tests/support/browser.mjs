@@ -25,9 +25,10 @@ export function launchBrowser() {
 
 /**
  * Opens `url` as a new visitor. `page.complaints` collects what a sound page never does: errors and
- * warnings on the console, and requests to any other origin, which are stopped.
+ * warnings on the console, and requests to any other origin, which are stopped. `prepare` runs in
+ * the page before its own scripts; the other options are those of a Playwright context.
  */
-export async function openPage(browser, url, options = {}) {
+export async function openPage(browser, url, { prepare, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 480, height: 320 }, ...options });
   const page = await context.newPage();
   const { host } = new URL(url);
@@ -51,6 +52,9 @@ export async function openPage(browser, url, options = {}) {
     return route.abort();
   });
 
+  if (prepare) {
+    await page.addInitScript(prepare);
+  }
   await page.goto(url);
   return page;
 }
