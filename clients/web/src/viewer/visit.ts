@@ -61,7 +61,7 @@ export class Visit {
 
     this.stream = client.stream(name, { ...this.view, player: options.player });
     this.models = new Models(client, options.complain);
-    this.cast = new Cast(this.models, stage.night, options.deformOnServer);
+    this.cast = new Cast(this.models, stage, options.deformOnServer);
     this.effects = new Effects(stage.night);
     this.player = new Player(this.stream);
     this.aim = new Aim(this.stream, stage.camera);
@@ -76,6 +76,12 @@ export class Visit {
       signal,
       () => this.overlay.shown,
       () => this.fetchLines(),
+    );
+    poll(
+      2,
+      signal,
+      () => this.models.failed && this.stream.status.state === "open",
+      async () => this.models.follow(this.stream.scene as SceneDescription),
     );
     poll(
       0.5,

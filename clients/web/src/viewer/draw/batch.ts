@@ -46,12 +46,7 @@ export class Batch {
   private readonly meshes: Map<Part, PartMesh>;
   private instances: Instance[] = [];
 
-  constructor(
-    readonly model: Model,
-    steps: Step[],
-    occluder: boolean,
-    night: Night,
-  ) {
+  constructor(model: Model, steps: Step[], occluder: boolean, night: Night) {
     const vertexShader = `${stackSource(steps)}\n${modelVertex}`;
     const layer = model.isGhost ? Layer.ghost : Layer.solid;
 

@@ -6,8 +6,9 @@ import { definitionOf } from "../../sdk";
 import { changesShape, runsInShader, type Step, shaderSteps, streamedStep } from "../deform/stack";
 import { ghostColor, playerColor } from "../palette";
 import { Batch } from "./batch";
+import { coarseModel } from "./coarse";
 import type { Model, Models } from "./models";
-import type { Night } from "./night";
+import type { Stage } from "./stage";
 
 export interface Actor {
   name: string;
@@ -16,8 +17,22 @@ export interface Actor {
   tint: Color;
   /** Nothing else shows where it is: it has no model, and neither has a child of it. */
   bare: boolean;
-  drawn?: { model: Model; batch: Batch; steps: Step[] };
+  drawn?: Drawing;
 }
+
+interface Drawing {
+  model: Model;
+  steps: Step[];
+  batch: Batch;
+  /** Only for a crowd, and used beyond `farFrom` times an instance's scale. */
+  coarseBatch?: Batch;
+  farFrom: number;
+}
+
+const CROWD_TRIANGLES = 250_000;
+
+/** A model counts as far away at this many times its own size. */
+const FAR = 6;
 
 export function matrixOf({ position, rotation, scale }: Pose): Matrix4 {
   return new Matrix4().compose(
@@ -48,7 +63,7 @@ export class Cast {
 
   constructor(
     private readonly models: Models,
-    private readonly night: Night,
+    private readonly stage: Stage,
     private readonly deformOnServer: boolean,
   ) {}
 
@@ -72,7 +87,10 @@ export class Cast {
     for (const { name, drawn, tint } of this.actors) {
       const state = entities.get(name);
       if (drawn && state?.visible) {
-        drawn.batch.add({ state, steps: drawn.steps, tint });
+        const distance = this.stage.camera.position.distanceTo(new Vector3(...state.position));
+        const far = distance > drawn.farFrom * Math.abs(state.scale[1]);
+
+        ((far && drawn.coarseBatch) || drawn.batch).add({ state, steps: drawn.steps, tint });
       }
     }
     for (const batch of this.batches.values()) {
@@ -94,7 +112,7 @@ export class Cast {
 
   private rebuild(scene: SceneDescription, me: string | null): void {
     const spare = this.batches;
-    const drawings = new Map<Definition, Actor["drawn"]>();
+    const drawings = new Map<Definition, Drawing | undefined>();
     const { entities, players } = scene.document;
     const dressedParents = new Set(
       [...Object.values(entities), ...Object.values(players ?? {})]
@@ -132,12 +150,26 @@ export class Cast {
     const steps = this.isStreamed(definition)
       ? [streamedStep(model.corners)]
       : shaderSteps(definition);
-    const key = JSON.stringify([model.id, occluder, steps.map((step) => step.glsl)]);
-    const batch =
-      this.batches.get(key) ?? spare.get(key) ?? new Batch(model, steps, occluder, this.night);
+    const crowded = ((definition.count ?? 0) * model.corners.length) / 3 > CROWD_TRIANGLES;
 
-    this.batches.set(key, batch);
-    this.group.add(batch.group);
-    return { model, batch, steps };
+    const batchFor = (coarse: boolean) => {
+      const key = JSON.stringify([model.id, coarse, occluder, steps.map((step) => step.glsl)]);
+      const batch =
+        this.batches.get(key) ??
+        spare.get(key) ??
+        new Batch(coarse ? coarseModel(model) : model, steps, occluder, this.stage.night);
+
+      this.batches.set(key, batch);
+      this.group.add(batch.group);
+      return batch;
+    };
+
+    return {
+      model,
+      steps,
+      batch: batchFor(false),
+      coarseBatch: crowded ? batchFor(true) : undefined,
+      farFrom: FAR * model.bounds.getSize(new Vector3()).length(),
+    };
   }
 }

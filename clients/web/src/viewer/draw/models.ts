@@ -134,6 +134,10 @@ export class Models {
     return this.entries.get(name)?.model;
   }
 
+  get failed(): boolean {
+    return [...this.entries.values()].some(({ failedAt }) => failedAt);
+  }
+
   /** Fetches what is missing, and forgets what the scene no longer uses. */
   follow({ models }: SceneDescription): void {
     for (const name of this.entries.keys()) {
