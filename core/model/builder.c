@@ -21,7 +21,7 @@ static bool has_failed(const ob_builder *builder)
 {
     return builder->failed || builder->points.items.failed || builder->corners.items.failed ||
            builder->fans.items.failed || builder->fan_areas.failed || builder->faces.failed ||
-           builder->materials.failed;
+           builder->materials.failed || builder->latest.failed || builder->vertex_fans.failed;
 }
 
 uint32_t ob_builder_point_count(const ob_builder *builder)
@@ -73,32 +73,64 @@ uint32_t ob_builder_smoothing(ob_builder *builder)
     return ++builder->smoothing_count;
 }
 
-// The sum of the areas around a smooth corner. NULL if memory ran out.
-static ob_vec3 *fan_area(ob_builder *builder, const ob_corner *corner)
+// Most corners repeat the vertex that their point had last, and a look there spares the pool's
+// cache misses. OB_NONE if memory ran out.
+static uint32_t find_vertex(ob_builder *builder, const ob_corner *corner)
+{
+    const uint32_t none = OB_NONE;
+
+    while (OB_BUFFER_COUNT(&builder->latest, uint32_t) <= corner->vertex.point) {
+        ob_buffer_append(&builder->latest, &none, sizeof none);
+        if (builder->latest.failed) {
+            return OB_NONE;
+        }
+    }
+
+    const char *known = builder->corners.items.data;
+    uint32_t *latest = OB_BUFFER_ITEMS(&builder->latest, uint32_t) + corner->vertex.point;
+    if (*latest == OB_NONE ||
+        memcmp(known + *latest * sizeof *corner, (const char *)corner, sizeof *corner) != 0) {
+        *latest = ob_pool_add(&builder->corners, corner, sizeof *corner);
+    }
+    return *latest;
+}
+
+static void add_fan(ob_builder *builder, const ob_corner *corner)
 {
     const uint32_t key[] = {corner->vertex.point, corner->smoothing};
-    uint32_t fan = ob_pool_add(&builder->fans, key, sizeof key);
+    uint32_t fan = corner->smoothing != 0 ? ob_pool_add(&builder->fans, key, sizeof key) : OB_NONE;
 
     if (fan == OB_BUFFER_COUNT(&builder->fan_areas, ob_vec3)) {
         ob_buffer_append(&builder->fan_areas, &OB_ZERO, sizeof(ob_vec3));
     }
-    return has_failed(builder) ? NULL : OB_BUFFER_ITEMS(&builder->fan_areas, ob_vec3) + fan;
+    ob_buffer_append(&builder->vertex_fans, &fan, sizeof fan);
+}
+
+// The sum of the areas around a smooth vertex.
+static ob_vec3 *fan_area(const ob_builder *builder, uint32_t vertex)
+{
+    uint32_t fan = OB_BUFFER_ITEMS(&builder->vertex_fans, uint32_t)[vertex];
+
+    return OB_BUFFER_ITEMS(&builder->fan_areas, ob_vec3) + fan;
 }
 
 static uint32_t add_vertex(ob_builder *builder, ob_corner corner, ob_vec3 area)
 {
+    corner.vertex.color = ob_vec3_min(ob_vec3_max(corner.vertex.color, OB_ZERO), OB_WHITE);
     if (!ob_vec3_equal(corner.vertex.normal, OB_ZERO)) {
         corner.smoothing = 0;
     } else if (corner.smoothing == 0) {
         corner.vertex.normal = canonical(ob_normalize(area, OB_AXIS_Y));
-    } else {
-        ob_vec3 *sum = fan_area(builder, &corner);
-
-        if (sum != NULL) {
-            *sum = ob_add(*sum, area);
-        }
     }
-    return ob_pool_add(&builder->corners, &corner, sizeof corner);
+
+    uint32_t vertex = find_vertex(builder, &corner);
+    if (vertex == OB_BUFFER_COUNT(&builder->vertex_fans, uint32_t)) {
+        add_fan(builder, &corner);
+    }
+    if (corner.smoothing != 0 && !has_failed(builder)) {
+        *fan_area(builder, vertex) = ob_add(*fan_area(builder, vertex), area);
+    }
+    return vertex;
 }
 
 void ob_builder_polygon(ob_builder *builder, const ob_corner *corners, uint32_t count)
@@ -154,23 +186,18 @@ static bool finish_points(const ob_builder *builder, ob_arena *arena, ob_model *
     return true;
 }
 
-static bool finish_vertices(ob_builder *builder, ob_arena *arena, ob_model *model)
+static bool finish_vertices(const ob_builder *builder, ob_arena *arena, ob_model *model)
 {
     const ob_corner *corners = OB_BUFFER_ITEMS(&builder->corners.items, ob_corner);
     uint32_t count = (uint32_t)OB_BUFFER_COUNT(&builder->corners.items, ob_corner);
     ob_vertex *vertices = OB_ARENA_NEW(arena, ob_vertex, count);
 
     for (uint32_t i = 0; vertices != NULL && i < count; i++) {
-        const ob_vec3 *normal = &corners[i].vertex.normal;
+        ob_vec3 normal =
+            corners[i].smoothing != 0 ? *fan_area(builder, i) : corners[i].vertex.normal;
 
-        if (corners[i].smoothing != 0) {
-            normal = fan_area(builder, &corners[i]);
-        }
-        if (normal == NULL) {
-            return false;
-        }
         vertices[i] = corners[i].vertex;
-        vertices[i].normal = ob_normalize(*normal, OB_AXIS_Y);
+        vertices[i].normal = ob_normalize(normal, OB_AXIS_Y);
     }
     model->vertices = vertices;
     model->vertex_count = count;
@@ -232,6 +259,8 @@ void ob_builder_free(ob_builder *builder)
     ob_pool_free(&builder->corners);
     ob_pool_free(&builder->fans);
     ob_buffer_free(&builder->fan_areas);
+    ob_buffer_free(&builder->vertex_fans);
+    ob_buffer_free(&builder->latest);
     ob_buffer_free(&builder->faces);
     ob_buffer_free(&builder->materials);
     ob_buffer_free(&builder->scratch);

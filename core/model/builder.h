@@ -11,7 +11,7 @@
 
 typedef struct ob_corner {
     // A zero normal is derived: from the polygons that share the point and `smoothing`, by their
-    // areas, or from this polygon alone if `smoothing` is 0.
+    // areas, or from this polygon alone if `smoothing` is 0. Colours are held within 0 and 1.
     ob_vertex vertex;
     uint32_t smoothing;
 } ob_corner;
@@ -20,12 +20,14 @@ typedef struct ob_builder {
     uint32_t part;           // that new polygons go to
     uint32_t rough_polygons; // concave ones that were too intricate to cut, and became fans
 
-    ob_pool points;      // ob_vec3
-    ob_pool corners;     // ob_corner, one for each vertex
-    ob_pool fans;        // a point and a smoothing group
-    ob_buffer fan_areas; // ob_vec3, one for each fan
-    ob_buffer faces;     // a triangle and its part
-    ob_buffer materials; // ob_material, one for each part
+    ob_pool points;        // ob_vec3
+    ob_pool corners;       // ob_corner, one for each vertex
+    ob_pool fans;          // a point and a smoothing group
+    ob_buffer fan_areas;   // ob_vec3, one for each fan
+    ob_buffer vertex_fans; // uint32_t, one for each vertex
+    ob_buffer latest;      // uint32_t: the vertex that each point had last
+    ob_buffer faces;       // a triangle and its part
+    ob_buffer materials;   // ob_material, one for each part
     ob_buffer scratch;
     uint32_t smoothing_count;
     int64_t budget; // for ob_triangulate

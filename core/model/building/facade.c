@@ -53,7 +53,7 @@ static void build_halo(const ob_facade *wall, const ob_hole *gap, const ob_area 
             ob_vec3 corner = hole_corner(gap, i + (k >= 2), outer ? HALO : 0, cell);
 
             corners[k] = ob_facade_point(wall, corner);
-            colors[k] = ob_add_scaled(ob_facade_color(wall, corner.y), light, outer ? 0 : 0.7f);
+            colors[k] = ob_add_scaled(ob_facade_color(wall, corner.y), light, outer ? 0 : 0.65f);
         }
         ob_build_face(&wall->site->builder, corners, colors, 4);
     }
