@@ -229,10 +229,12 @@ static void build_ornament(const casement *window, ob_vec3 lit_stone, float grou
 }
 
 // A skylight stands on a kerb. If it is below the roof, the same faces turn over and line a well.
+// A window that faces down hangs from its kerb, which then needs a lid.
 static void build_kerb(const casement *window)
 {
     const ob_opening *opening = window->opening;
     const ob_vec3 colors[] = {ob_grey(0.7f), ob_grey(0.4f), ob_grey(0.4f), ob_grey(0.7f)};
+    ob_vec3 lid[OB_OUTLINE_LIMIT];
 
     for (uint32_t i = 0; i < opening->count; i++) {
         ob_vec3 from = ob_transform_point(&opening->place, ob_opening_corner(opening, i, FRAME));
@@ -241,6 +243,10 @@ static void build_kerb(const casement *window)
                                    ob_at_height(to, opening->deck), to};
 
         ob_build_face(window->builder, corners, colors, 4);
+        lid[opening->count - 1 - i] = corners[1];
+    }
+    if (opening->normal.y < 0 && opening->deck > opening->top) {
+        ob_build_face(window->builder, lid, NULL, opening->count);
     }
 }
 
