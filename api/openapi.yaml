@@ -922,7 +922,7 @@ components:
       type: object
       additionalProperties: false
       properties:
-        ticks: { type: integer, minimum: 1, maximum: 36000, default: 1 }
+        ticks: { type: integer, minimum: 0, maximum: 36000, default: 1 }
 
     InputFields:
       type: object

@@ -44,11 +44,13 @@ export async function loadContract(server) {
   const ajv = new Ajv({
     allowUnionTypes: true,
     strictTypes: false,
+    inlineRefs: false,
     formats: { "date-time": /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/ },
     keywords: ["components"],
   });
   const base = "https://obake.invalid/";
-  ajv.addSchema(await server.ok("GET", "/scene.schema.json"), `${base}scene.schema.json`);
+  const sceneSchema = await server.ok("GET", "/scene.schema.json");
+  ajv.addSchema({ $id: `${base}scene.schema.json`, ...sceneSchema });
   ajv.addSchema({ $id: `${base}openapi.yaml`, components: openApi.components });
 
   const validator = (name) => ajv.getSchema(`${base}openapi.yaml#/components/schemas/${name}`);

@@ -34,7 +34,7 @@ test("wrong usage exits with 2, and says what is wrong", async () => {
     [["serve", "--lisen", "x"], {}, /--lisen/],
     [["serve", "stray"], {}, /stray/],
     [["serve", "--listen"], {}, /--listen/],
-    [["serve", "--listen", "7667"], {}, /HOST:PORT/],
+    [["serve", "--listen", "7667"], {}, /--listen.*"7667"/],
     [["serve", "--threads", "0"], {}, /threads/],
     [["serve", "--threads", "2x"], {}, /threads/],
     [["serve", "--player-grace", "-1"], {}, /player-grace/],

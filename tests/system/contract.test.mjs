@@ -52,7 +52,7 @@ testServer("every operation answers as described", async (server) => {
     [200, "GET", `/${page.match(/viewer\/[\w.-]+\.js/)[0]}`],
     [404, "GET", "/viewer/none.js"],
     [200, "GET", "/healthz"],
-    [400, "GET", "/healthz?what=1"],
+    [400, "GET", "/status?what=1"],
     [200, "GET", "/openapi.yaml"],
     [200, "GET", "/scene.schema.json"],
     [200, "GET", "/v1"],

@@ -34,7 +34,7 @@ const documents = [
   ['{"entities": {},\n}', 400, "bad_json", undefined, /line 2/i],
   ['{"entities": {}, "entities": {}}', 400, "bad_json"],
   [Buffer.from('{"entities": {"\xff": {}}}', "latin1"), 400, "bad_json"],
-  [`${"[".repeat(65)}${"]".repeat(65)}`, 400, "bad_json", undefined, /64/],
+  [`${"[".repeat(65)}${"]".repeat(65)}`, 422, "limit", undefined, /64/],
   [{}, 422, "missing_field", "/entities"],
   [{ entities: {}, tickrate: 30 }, 422, "unknown_field", "/tickrate", /"tick_rate"/],
   [{ entities: {}, tick_rate: 241 }, 422, "invalid_value", "/tick_rate", /240/],
