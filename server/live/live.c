@@ -70,12 +70,17 @@ static void fail_orders(queue *orders, const ob_error *reason)
     }
 }
 
-static void finish_orders(queue *orders)
+// A step has only waited its turn so far, behind the inputs that came before it.
+static void finish_orders(live *self)
 {
-    for (queue_link *link; (link = queue_pop(orders)) != NULL;) {
+    for (queue_link *link; (link = queue_pop(&self->turn.finished)) != NULL;) {
         order *finished = CONTAINER_OF(link, order, link);
 
-        finished->done(finished, finished->succeeded);
+        if (finished->ticks > 0) {
+            queue_push(&self->steps, link);
+        } else {
+            finished->done(finished, finished->succeeded);
+        }
     }
 }
 
@@ -144,7 +149,7 @@ static void after_turn(task *job)
 
     queue_append(&self->turn.orders, &self->orders);
     self->orders = self->turn.orders;
-    finish_orders(&self->turn.finished);
+    finish_orders(self);
 
     if (new_epoch && self->steps.first != NULL) {
         ob_error replaced;
@@ -284,7 +289,7 @@ live *live_start(const live_context *context, const char *name, const ob_documen
 
 void live_submit(live *self, order *next)
 {
-    queue_push(next->ticks > 0 ? &self->steps : &self->orders, &next->link);
+    queue_push(&self->orders, &next->link);
     schedule(self);
 }
 

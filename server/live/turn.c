@@ -17,7 +17,7 @@ static void run_orders(turn *self, runner *scene, double start)
     while (self->orders.first != NULL && !scene->news.any) {
         order *next = CONTAINER_OF(queue_pop(&self->orders), order, link);
 
-        next->succeeded = next->run(next, scene);
+        next->succeeded = next->ticks > 0 || next->run(next, scene);
         queue_push(&self->finished, &next->link);
         if (next->ends_turn || clock_now() - start > TURN_SECONDS) {
             break;
