@@ -79,7 +79,7 @@ export class Beam {
   /** `left` is the share of its way that the speck has yet to go. */
   private speckAt(speck: number, left: number): Vector3 {
     const along = 0.55 * left * left;
-    const radius = (0.1 + 1.3 * this.reach.y * along) * (0.4 + 0.6 * scatter(speck, 2));
+    const radius = (0.15 + 1.6 * this.reach.y * along ** 0.8) * (0.4 + 0.6 * scatter(speck, 2));
     const angle = 2 * Math.PI * scatter(speck, 3) + 5 * left;
     const point = new Vector3(
       radius * Math.cos(angle),

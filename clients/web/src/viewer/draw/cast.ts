@@ -15,7 +15,7 @@ export interface Actor {
   definition: Definition;
   player: string | null;
   tint: Color;
-  /** Nothing else shows where it is: it has no model, and neither has a child of it. */
+  /** Nothing else shows where it is: it has no model, and nor has its parent or a child. */
   bare: boolean;
   drawn?: Drawing;
 }
@@ -52,6 +52,18 @@ export function boundsOf({ drawn }: Actor, state: EntityState): Box3 {
     return drawn.model.bounds.clone().applyMatrix4(matrixOf(state));
   }
   return new Box3().expandByPoint(new Vector3(...state.position)).expandByScalar(0.25);
+}
+
+/** The names of those whose place is shown by a child's model, or by their parent's. */
+function dressedIn({ document }: SceneDescription): Set<string> {
+  const definitions = [...Object.entries(document.entities), ...Object.entries(document.players ?? {})];
+  const modelled = new Set(definitions.filter(([, { model }]) => model).map(([name]) => name));
+
+  return new Set(
+    definitions.flatMap(([name, { model, parent }]) => {
+      return parent && model ? [parent] : parent && modelled.has(parent) ? [name] : [];
+    }),
+  );
 }
 
 export class Cast {
@@ -113,12 +125,7 @@ export class Cast {
   private rebuild(scene: SceneDescription, me: string | null): void {
     const spare = this.batches;
     const drawings = new Map<Definition, Drawing | undefined>();
-    const { entities, players } = scene.document;
-    const dressedParents = new Set(
-      [...Object.values(entities), ...Object.values(players ?? {})]
-        .filter(({ model }) => model)
-        .map(({ parent }) => parent),
-    );
+    const dressed = dressedIn(scene);
 
     this.batches = new Map();
     this.actors = Object.entries(scene.entities).map(([name, origin]) => {
@@ -126,7 +133,7 @@ export class Cast {
       const drawn = drawings.get(definition) ?? this.drawingOf(definition, spare);
       const { player } = origin;
       const tint = drawn?.model.isGhost ? ghostColor(name) : playerColor(player, me);
-      const bare = !drawn && !dressedParents.has(origin.definition) && !dressedParents.has(name);
+      const bare = !drawn && !dressed.has(origin.definition) && !dressed.has(name);
 
       drawings.set(definition, drawn);
       return { name, definition, player, tint, bare, drawn };

@@ -18,14 +18,14 @@ import nightSource from "./shaders/night.glsl";
 
 const LAMP_LIMIT = 16;
 
-/** What is drawn after what. Ghosts follow the halos, which would wash their faces out. */
+/** What is drawn after what. Ghosts follow halos and beams, which would wash their faces out. */
 export const Layer = {
   backdrop: -2,
   occluder: -1,
   solid: 0,
   sprite: 1,
-  ghost: 2,
-  beam: 3,
+  beam: 2,
+  ghost: 3,
   line: 4,
 };
 

@@ -6,7 +6,7 @@ import { type Content, cornersOf } from "./content";
 import type { Stand } from "./player";
 
 /** From the middle of the player's gear: to the right, up and back. */
-const SHOULDER = new Vector3(-2.3, 0.9, 5.2);
+const SHOULDER = new Vector3(-2.2, 0.8, 4.9);
 const UPRIGHT_SHOULDER = new Vector3(0, 1.5, 5.4);
 /** Room around the gear for its bulk, and for a hose to hang in. */
 const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);

@@ -7,7 +7,7 @@ varying float vEdge;
 
 void main() {
   float along = position.y * position.y;
-  float radius = 0.16 + reach.y * pow(along, 1.15);
+  float radius = 0.22 + reach.y * pow(along, 0.8);
   vec4 world = modelMatrix * vec4(radius * position.x, along * reach.x, radius * position.z, 1.0);
   vec3 axis = normalize(modelMatrix[1].xyz);
   vec3 outward = normalize(mat3(modelMatrix) * vec3(position.x, 0.0, position.z));

@@ -49,7 +49,7 @@ void main() {
   float opacity = baseColor.a;
 
 #if defined(LOOK_GHOST)
-  vec3 core = mix(vTint * 1.2, 1.5 + vTint, smoothstep(0.1, 0.95, vHeight) * (1.0 - 0.7 * rim));
+  vec3 core = mix(vTint * 1.1, 0.9 + vTint, smoothstep(0.1, 0.95, vHeight) * (1.0 - 0.7 * rim));
   vec3 color = core * (0.8 + 0.3 * dot(normal, KEY_DIRECTION)) + vTint * 2.0 * rim * rim * rim;
   color *= vPaint;
   opacity = mix(0.4, 0.97, smoothstep(0.0, 0.5, vHeight + 0.3 * rim));
