@@ -95,6 +95,7 @@ $(VIEWER)/index.html: $(WEB_SOURCES) clients/web/node_modules/.package-lock.json
 
 $(BUILD)/embedded.c: scripts/embed.sh api/openapi.yaml $(wildcard migrations migrations/*.sql \
                      examples examples/*.json) $(VIEWER)/index.html
+	@mkdir -p $(@D)
 	@scripts/embed.sh api/openapi.yaml migrations/*.sql examples/*.json $(VIEWER)/* > $@
 
 $(OBJECTS)/embedded.o: $(BUILD)/embedded.c
