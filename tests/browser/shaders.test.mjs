@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { nextPicture, server, shadedVertices, visit } from "./support.mjs";
+import { until } from "../support/server.mjs";
+import { server, shadedVertices, visit } from "./support.mjs";
 
 /** Chromium's software `sin` is itself 2e-4 off. */
-const TOLERANCE = 2e-3;
+const TOLERANCE = 1e-3;
+const TINY = { viewport: { width: 200, height: 150 } };
 
 const TILTED = [0.5, 0.1, -0.5, 0.7];
 const funnel = (more) => ({ type: "funnel", nozzle: "nozzle", ...more });
@@ -72,44 +74,52 @@ async function pointsOf(model) {
   return Array.from({ length: accessor.count }, (_, index) => file.readFloatLE(start + 4 * index));
 }
 
-async function compare(t, query) {
-  const page = await visit(t, `scene=shapes&${query}`, { viewport: { width: 200, height: 150 } });
-  const instances = new Map();
-
-  await nextPicture(page);
-
+/** For each entity: its worst point's distance from the server's, and its normals' agreement. */
+async function differences(page) {
   const batches = await shadedVertices(page);
-  for (const [name, { model }] of Object.entries(entities).filter(([, each]) => each.model)) {
+  const instances = new Map();
+  const results = [];
+
+  for (const [name, { model, scale }] of Object.entries(entities).filter(
+    ([, each]) => each.model,
+  )) {
     const mesh = await server.ok(
       "GET",
       `/v1/scenes/shapes/entities/${encodeURIComponent(name)}/mesh`,
     );
     const points = await pointsOf(model);
     const first = (instances.get(model) ?? 0) * points.length;
-    const output = batches.get(points.length);
-    const errors = [];
-    const agreements = [];
+    const shaded = (vertex, field) => batches.get(points.length)[6 * (first + vertex) + field];
 
+    const errors = points.map((point, vertex) =>
+      Math.hypot(...mesh.positions[point].map((value, axis) => value - shaded(vertex, axis))),
+    );
+    const cosines = points.map((point, vertex) =>
+      mesh.normals[point].reduce((sum, value, axis) => sum + value * shaded(vertex, 3 + axis), 0),
+    );
+
+    // The server smooths over hard edges, which the shader keeps, so only most normals agree. A
+    // mirrored model's are turned about later, in the fragment shader.
+    const median = cosines.sort((a, b) => a - b)[points.length >> 1];
+
+    results.push({ name, error: Math.max(...errors), cosine: scale?.[2] < 0 ? -median : median });
     instances.set(model, (instances.get(model) ?? 0) + 1);
-    for (const [vertex, point] of points.entries()) {
-      const shaded = output.slice(6 * (first + vertex), 6 * (first + vertex + 1));
-
-      errors.push(Math.hypot(...mesh.positions[point].map((value, axis) => value - shaded[axis])));
-      agreements.push(
-        mesh.normals[point].reduce((sum, value, axis) => sum + value * shaded[3 + axis], 0),
-      );
-    }
-
-    // The server smooths over hard edges, which the shader keeps, so only most normals agree.
-    const median = agreements.sort((a, b) => a - b)[points.length >> 1];
-
-    t.diagnostic(`${name}: ${Math.max(...errors).toExponential(1)} m, ${median.toFixed(3)}`);
-    assert.ok(Math.max(...errors) < TOLERANCE, `${name} is ${Math.max(...errors)} m off`);
-    assert.ok(Math.abs(median) > 0.95, `${name}'s normals agree by ${median}`);
   }
+  return results;
 }
 
-test("gulp, chain and funnel in the shader give the server's mesh", (t) => compare(t, ""));
+test("gulp, chain and funnel in the shader give the server's mesh", async (t) => {
+  const page = await visit(t, "scene=shapes", TINY);
 
-test("so do streamed points, which stand in for a stack that the shader lacks", (t) =>
-  compare(t, "deform=server"));
+  for (const { name, error, cosine } of await differences(page)) {
+    assert.ok(error < TOLERANCE, `${name} is ${error} m off`);
+    assert.ok(cosine > 0.95, `${name}'s normals agree by ${cosine}`);
+  }
+});
+
+test("streamed points, which stand in for a stack that the shader lacks, give it exactly", async (t) => {
+  const page = await visit(t, "scene=shapes&deform=server", TINY);
+  const exact = ({ error, cosine }) => error < 2e-6 && cosine > 0.999;
+
+  await until(async () => (await differences(page)).every(exact), "the streamed points");
+});

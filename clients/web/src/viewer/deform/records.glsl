@@ -4,7 +4,8 @@ uniform highp sampler2D records;
 int cursor;
 
 vec4 texelAt(int index) {
-  return texelFetch(records, ivec2(index % RECORDS_WIDTH, index / RECORDS_WIDTH), 0);
+  ivec2 at = ivec2(index & ((1 << RECORDS_WIDTH_BITS) - 1), index >> RECORDS_WIDTH_BITS);
+  return texelFetch(records, at, 0);
 }
 
 vec4 nextTexel() {

@@ -4,7 +4,8 @@
 import { DataTexture, FloatType, RGBAFormat } from "three";
 import type { Pose } from "../../sdk";
 
-export const RECORDS_WIDTH = 1024;
+export const RECORDS_WIDTH_BITS = 10;
+const RECORDS_WIDTH = 2 ** RECORDS_WIDTH_BITS;
 
 export class Records {
   data = new Float32Array(4 * RECORDS_WIDTH);

@@ -9,7 +9,7 @@ import chainSource from "./chain.glsl";
 import funnelSource from "./funnel.glsl";
 import gulpSource from "./gulp.glsl";
 import patchSource from "./patch.glsl";
-import { RECORDS_WIDTH, type Records } from "./records";
+import { RECORDS_WIDTH_BITS, type Records } from "./records";
 import recordsSource from "./records.glsl";
 import streamedSource from "./streamed.glsl";
 
@@ -157,7 +157,7 @@ export function writeStack(records: Records, steps: Step[], state: EntityState):
  */
 export function stackSource(steps: Step[]): string {
   return `
-    #define RECORDS_WIDTH ${RECORDS_WIDTH}
+    #define RECORDS_WIDTH_BITS ${RECORDS_WIDTH_BITS}
     ${[recordsSource, patchSource, gulpSource, chainSource, funnelSource, streamedSource].join("\n")}
 
     float deform(inout vec3 position, inout vec3 normal, float point) {

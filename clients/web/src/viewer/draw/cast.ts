@@ -56,7 +56,10 @@ export function boundsOf({ drawn }: Actor, state: EntityState): Box3 {
 
 /** The names of those whose place is shown by a child's model, or by their parent's. */
 function dressedIn({ document }: SceneDescription): Set<string> {
-  const definitions = [...Object.entries(document.entities), ...Object.entries(document.players ?? {})];
+  const definitions = [
+    ...Object.entries(document.entities),
+    ...Object.entries(document.players ?? {}),
+  ];
   const modelled = new Set(definitions.filter(([, { model }]) => model).map(([name]) => name));
 
   return new Set(

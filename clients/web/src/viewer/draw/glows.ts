@@ -12,7 +12,9 @@ export interface Glow {
   color: Color;
 }
 
-/** For each triangle's first vertex, a number that it shares with all that it is joined to. */
+const NEIGHBOURLY = 0.1;
+
+/** Gives each vertex a number that it shares with all that triangles join it to. */
 function islandsOf({ geometry }: Part): (vertex: number) => number {
   const points = geometry.getAttribute("point");
   const vertices = geometry.index?.array ?? [];
@@ -37,6 +39,56 @@ function islandsOf({ geometry }: Part): (vertex: number) => number {
   return islandOf;
 }
 
+/** Sums over triangles, the normal and the paint weighted by area. */
+class Island {
+  readonly box = new Box3();
+  readonly normal = new Vector3();
+  readonly paint = new Vector3();
+  area = 1e-12;
+
+  addTriangle({ geometry }: Part, a: number, b: number, c: number): void {
+    const triangle = new Triangle().setFromAttributeAndIndices(
+      geometry.getAttribute("position"),
+      a,
+      b,
+      c,
+    );
+    const area = triangle.getArea();
+    const scratch = new Vector3();
+
+    this.box.expandByPoint(triangle.a).expandByPoint(triangle.b).expandByPoint(triangle.c);
+    this.normal.addScaledVector(triangle.getNormal(scratch), area);
+    for (const vertex of [a, b, c]) {
+      scratch.fromBufferAttribute(geometry.getAttribute("paint"), vertex);
+      this.paint.addScaledVector(scratch, area / 3);
+    }
+    this.area += area;
+  }
+
+  absorb(other: Island): void {
+    this.box.union(other.box);
+    this.normal.add(other.normal);
+    this.paint.add(other.paint);
+    this.area += other.area;
+  }
+}
+
+/** The panes and curtains of one window come one after another, and all but touch. */
+function joinNeighbours(islands: Iterable<Island>): Island[] {
+  const joined: Island[] = [];
+
+  for (const island of islands) {
+    const last = joined.at(-1);
+
+    if (last?.box.clone().expandByScalar(NEIGHBOURLY).intersectsBox(island.box)) {
+      last.absorb(island);
+    } else {
+      joined.push(island);
+    }
+  }
+  return joined;
+}
+
 export function findGlows(part: Part): Glow[] {
   const { geometry, material, look } = part;
   if (look !== "window" && look !== "glow") {
@@ -44,37 +96,18 @@ export function findGlows(part: Part): Glow[] {
   }
 
   const islandOf = islandsOf(part);
-  const islands = new Map<number, { box: Box3; normal: Vector3; paint: Vector3; area: number }>();
+  const islands = new Map<number, Island>();
   const vertices = geometry.index?.array ?? [];
-  const triangle = new Triangle();
-  const scratch = new Vector3();
 
   for (let corner = 0; corner < vertices.length; corner += 3) {
     const [a = 0, b = 0, c = 0] = vertices.slice(corner, corner + 3);
-    const key = islandOf(a);
-    const sum = islands.get(key) ?? {
-      box: new Box3(),
-      normal: new Vector3(),
-      paint: new Vector3(),
-      area: 1e-12,
-    };
-    const area = triangle
-      .setFromAttributeAndIndices(geometry.getAttribute("position"), a, b, c)
-      .getArea();
+    const island = islands.get(islandOf(a)) ?? new Island();
 
-    sum.box.expandByPoint(triangle.a).expandByPoint(triangle.b).expandByPoint(triangle.c);
-    sum.normal.addScaledVector(triangle.getNormal(scratch), area);
-    for (const vertex of [a, b, c]) {
-      sum.paint.addScaledVector(
-        scratch.fromBufferAttribute(geometry.getAttribute("paint"), vertex),
-        area / 3,
-      );
-    }
-    sum.area += area;
-    islands.set(key, sum);
+    island.addTriangle(part, a, b, c);
+    islands.set(islandOf(a), island);
   }
 
-  return [...islands.values()].map(({ box, normal, paint, area }) => ({
+  return joinNeighbours(islands.values()).map(({ box, normal, paint, area }) => ({
     look,
     centre: box.getCenter(new Vector3()),
     normal: normal.divideScalar(area),

@@ -11,7 +11,7 @@ import type { Sprites } from "./sprites";
 
 const WINDOW_LIMIT = 400;
 
-const MIST_BANKS = 5;
+const MIST_BANKS = 3;
 const MIST = new Color(0.1, 0.2, 0.5);
 const BLACK = new Color(0, 0, 0);
 
@@ -72,10 +72,10 @@ export class Lighting {
   /** Low banks around the foot of something large. */
   private addMist(middle: Vector3, size: Vector3): void {
     for (let bank = 0; bank < MIST_BANKS; bank++) {
-      const angle = (2 * Math.PI * (bank + 0.5)) / MIST_BANKS;
+      const angle = (2 * Math.PI * bank) / MIST_BANKS;
       const outward = new Vector3(Math.sin(angle) * size.x, 0, Math.cos(angle) * size.z);
       const centre = this.onGround(middle).addScaledVector(outward, 0.75);
-      const axis = new Vector3(0.5 * size.x, 0, 0);
+      const axis = new Vector3(0.6 * size.x, 0, 0);
 
       centre.y += 0.5;
       this.sprites.add({
@@ -119,7 +119,7 @@ export class Lighting {
     const radius = size.length() * scale;
     const height = centre.y - this.night.groundLevel;
 
-    sprites.add({ shape: "halo", centre, radius: 1.0 * radius, color, strength: 0.16 });
+    sprites.add({ shape: "halo", centre, radius: 1.0 * radius, color, strength: 0.24 });
     if (height < 0 || height > 3 * radius) {
       return;
     }
@@ -135,7 +135,7 @@ export class Lighting {
       axis: thrown,
       radius: 0.85 * width,
       color,
-      strength: 0.75 * dimming,
+      strength: 0.95 * dimming,
     });
     sprites.add({
       shape: "reflection",
@@ -143,7 +143,7 @@ export class Lighting {
       axis: new Vector3(0, 0.9 * radius, 0),
       radius: 0.65 * width,
       color,
-      strength: 0.3 * dimming,
+      strength: 0.55 * dimming,
     });
   }
 }

@@ -121,7 +121,7 @@ export class Overlay {
     new LineBasicMaterial({
       vertexColors: true,
       transparent: true,
-      opacity: 0.8,
+      opacity: 0.9,
       depthWrite: false,
     }),
   );
@@ -149,6 +149,7 @@ export class Overlay {
     }
 
     this.mesh.visible = this.count > 0;
+    this.mesh.material.depthTest = !this.shown;
     this.mesh.geometry.setDrawRange(0, this.count);
     this.positions.needsUpdate = true;
     this.colors.needsUpdate = true;

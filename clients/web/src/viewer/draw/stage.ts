@@ -8,6 +8,15 @@ const HIGHEST_RATIO = 2;
 const SLOW = 1 / 27;
 const QUICK = 1 / 55;
 
+function drawsInSoftware(): boolean {
+  const gl = document.createElement("canvas").getContext("webgl2");
+  const names = gl?.getExtension("WEBGL_debug_renderer_info");
+
+  return /swiftshader|llvmpipe|software|basic render/i.test(
+    names ? gl?.getParameter(names.UNMASKED_RENDERER_WEBGL) : "",
+  );
+}
+
 /** Chooses the pixel ratio that the device can keep up with. */
 class Resolution {
   ratio = Math.min(devicePixelRatio, HIGHEST_RATIO);
@@ -58,7 +67,13 @@ export class Stage {
     readonly canvas: HTMLCanvasElement,
     private readonly fixedRatio?: number,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    // Smooth edges cost a GPU little, but make software four times slower.
+    const frugal = fixedRatio === undefined ? drawsInSoftware() : fixedRatio < 1;
+
+    this.renderer = new WebGLRenderer({ canvas, antialias: !frugal });
+    if (frugal) {
+      this.resolution.ratio = LOWEST_RATIO;
+    }
     this.scene.add(this.night.backdrop);
     this.camera.position.set(0, 2, 10);
     this.camera.lookAt(0, 4, 0);

@@ -14,6 +14,8 @@ export class Pointer {
   /** From -1 to 1 across the canvas, with Y up. Null until the visitor first points. */
   position: Vector2 | null = null;
   held = false;
+  /** A finger is nowhere between touches, unlike a mouse or the keys. */
+  hovers = false;
 
   private readonly arrows = new Set<Vector2>();
 
@@ -31,6 +33,7 @@ export class Pointer {
     canvas.addEventListener("keyup", (event) => this.key(event, false), { signal });
     canvas.addEventListener("blur", () => this.letGo(), { signal });
     addEventListener("pointerup", release, { signal });
+    addEventListener("pagehide", release, { signal });
     addEventListener("pointercancel", release, { signal });
     addEventListener("blur", () => this.letGo(), { signal });
   }
@@ -48,10 +51,11 @@ export class Pointer {
     this.hold(event.isPrimary && event.button === 0);
   }
 
-  private move({ isPrimary, buttons, clientX, clientY }: PointerEvent): void {
+  private move({ isPrimary, pointerType, buttons, clientX, clientY }: PointerEvent): void {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
 
     if (isPrimary && buttons <= 1) {
+      this.hovers = pointerType !== "touch";
       this.position = new Vector2(
         (2 * (clientX - left)) / width - 1,
         1 - (2 * (clientY - top)) / height,
@@ -70,6 +74,7 @@ export class Pointer {
     } else {
       return;
     }
+    this.hovers = true;
     event.preventDefault();
   }
 

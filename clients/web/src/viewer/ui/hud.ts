@@ -113,7 +113,8 @@ export class Hud {
   }
 
   private showSight(visit: Visit | null): void {
-    const position = visit?.aiming ? visit.pointer.position : null;
+    const pointing = visit?.aiming && (visit.pointer.hovers || visit.pointer.held);
+    const position = pointing ? visit.pointer.position : null;
 
     this.sight.hidden = !position;
     if (visit && position) {

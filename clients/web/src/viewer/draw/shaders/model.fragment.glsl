@@ -56,7 +56,7 @@ void main() {
 #elif defined(LOOK_GLOW)
   vec3 color = vTint * (0.7 + 1.6 * (1.0 - rim)) + 0.25 * pow(1.0 - rim, 4.0);
 #elif defined(LOOK_WINDOW)
-  vec3 color = 1.5 * albedo;
+  vec3 color = 1.25 * albedo;
 #elif defined(LOOK_UNLIT)
   vec3 color = albedo;
 #else
