@@ -13,9 +13,15 @@ $(OBJECTS)/tests/%.o: LAYER_FLAGS = $(TEST_FLAGS)
 $(BUILD)/tests/support.a: $(SUPPORT_OBJECTS)
 	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
+# Our own allocations go through tests/support/allocations.c, which counts them and can fail them.
+TEST_LINK_FLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--undefined=__wrap_malloc
+
 $(BUILD)/tests/%: $(OBJECTS)/tests/%.o $(BUILD)/tests/support.a $(LIBRARIES)
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(SERVER_LIBRARIES) $(call package_libraries,cmocka)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LINK_FLAGS) -o $@ $^ $(SERVER_LIBRARIES) \
+	    $(call package_libraries,cmocka)
+
+$(BUILD)/tests/unit/store: $(OBJECTS)/embedded.o
 
 test-programs: $(BUILD)/obake $(UNIT_TESTS)
 

@@ -125,6 +125,16 @@ static size_t measure(const cJSON *json, size_t *size)
     return deepest;
 }
 
+// Debian 12's cJSON_InsertItemInArray refuses every place but the first. The first item's `prev` is
+// the last item.
+static void insert_before(cJSON *array, cJSON *item, cJSON *value)
+{
+    *(item == array->child ? &array->child : &item->prev->next) = value;
+    value->prev = item->prev;
+    value->next = item;
+    item->prev = value;
+}
+
 // Takes over `value`. In an array it goes before the item, unless it `replaces` it.
 static bool put(patcher *self, const place *at, cJSON *value, bool replaces)
 {
@@ -147,7 +157,7 @@ static bool put(patcher *self, const place *at, cJSON *value, bool replaces)
     } else if (replaces) {
         ok = cJSON_ReplaceItemViaPointer(at->container, at->item, value);
     } else if (at->item != NULL) {
-        ok = cJSON_InsertItemInArray(at->container, (int)strtol(at->key, NULL, 10), value);
+        insert_before(at->container, at->item, value);
     } else {
         ok = cJSON_AddItemToArray(at->container, value);
     }

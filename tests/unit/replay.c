@@ -1,0 +1,253 @@
+// A scene is a pure function of its document and its journal.
+#include "scene/checkpoint.h"
+#include "scene/journal.h"
+#include "support/allocations.h"
+#include "support/scenes.h"
+
+// Every kind, with knobs for edits: the ghosts' number and speed, and the hoses' links.
+#define WORLD                                                                                     \
+    "{'seed': 7, 'max_players': 3, 'entities': {"                                                 \
+    "'ghost': {'count': %u, 'model': 'cloud:40', 'deformers': [{'type': 'funnel', 'twist': 2}],"  \
+    "  'motion': [{'type': 'flight', 'speed': %u, 'origin': [0, 0, -20], 'windows': {"            \
+    "    'a': {'center': [-9, 2, 0], 'normal': [0, 0, 1]}, 'b': {'center': [0, 6, 2], 'normal': " \
+    "[0, 0, 1]},"                                                                                 \
+    "    'c': {'center': [9, 2, 0], 'normal': [0, 0, 1]}, 'd': {'center': [22, 9, -20], "         \
+    "'normal': [1, 0, 0]}}}]},"                                                                   \
+    "'drone': {'collider': {'shape': 'box'}, 'motion': [{'type': 'cleaner', 'range': 4, 'cone': " \
+    "1},"                                                                                         \
+    "  {'type': 'path', 'closed': true, 'speed': 4, 'points': [[-9, 1, 4], [0, 3, 8], [9, 1, "    \
+    "4]]}]},"                                                                                     \
+    "'rider': {'parent': 'ghost.0', 'motion': [{'type': 'cleaner', 'range': 2, 'cone': 3}]}},"    \
+    "'players': {'cleaner': {'position': [0, 2, 20], 'rotation': [-1, 0, 0, 1], 'motion': "       \
+    "[{'type': 'cleaner'}]},"                                                                     \
+    "'hose': {'parent': 'cleaner', 'model': 'cloud:99', 'motion': [{'type': 'chain', 'links': "   \
+    "%u}],"                                                                                       \
+    "  'deformers': [{'type': 'gulp', 'source': 'cleaner'}]}}}"
+
+static void send_inputs(ob_scene *scene, ob_random *random, const char *id)
+{
+    ob_vec3 p = random_vec3(random, 0.2f);
+
+    step_with(
+        scene,
+        "[{'entity': 'cleaner@%s', 'position': [%.3f, 2, 20], 'rotation': [-1, %.3f, %.3f, 1],"
+        "'on': %s, 'teleport': %s}, {'entity': 'hose@%s', 'gulp': %s}]",
+        id, 9 * p.x, p.y, p.z, p.x > -0.1f ? "true" : "false", p.y > 0.19f ? "true" : "false", id,
+        p.z > 0.15f ? "true" : "false");
+}
+
+// One thing at random: mostly a tick, and now and then a change.
+static void live_a_little(ob_scene *scene, ob_random *random)
+{
+    uint32_t roll = ob_random_below(random, 200);
+    uint32_t count;
+    const ob_player *players = ob_scene_players(scene, &count);
+    ob_player someone = {{(char)('a' + ob_random_below(random, 3))}};
+    ob_error error;
+
+    if (roll < 2) {
+        uint32_t ghosts = 8 + ob_random_below(random, 16);
+        uint32_t speed = 2 + ob_random_below(random, 5);
+
+        edit(scene, WORLD, ghosts, speed, 4 + ob_random_below(random, 20));
+    } else if (roll < 6) {
+        require_ok(roll == 2 ? ob_scene_leave(scene, someone, &error)
+                             : ob_scene_join(scene, someone, &error),
+                   error);
+    } else if (roll < 80 && count > 0) {
+        send_inputs(scene, random, players[roll % count].id);
+    } else {
+        step(scene, 1);
+    }
+}
+
+static uint64_t hash_points(ob_scene *scene)
+{
+    const ob_world *world = ob_scene_world(scene);
+    uint64_t hash = OB_HASH_START;
+
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        if (world->entities[i].definition->model != NULL) {
+            const ob_points *points = ob_scene_points(scene, &world->entities[i]);
+
+            hash = ob_hash_bytes(hash, points->x, points->count * sizeof(float));
+            hash = ob_hash_bytes(hash, points->y, points->count * sizeof(float));
+            hash = ob_hash_bytes(hash, points->z, points->count * sizeof(float));
+        }
+    }
+    return hash;
+}
+
+typedef struct moment {
+    ob_buffer checkpoint;
+    const ob_plan *plan;
+    size_t next_record;
+} moment;
+
+static moment remember(const ob_scene *scene, const ob_journal *journal)
+{
+    moment saved = {.plan = ob_scene_plan(scene), .next_record = ob_journal_length(journal)};
+    ob_error error;
+
+    ob_arena_retain(saved.plan->arena);
+    require_ok(ob_scene_save(scene, &saved.checkpoint, &error), error);
+    return saved;
+}
+
+static void check_replay(moment *saved, const ob_journal *journal, ob_scene *original)
+{
+    uint64_t end = ob_scene_world(original)->tick;
+    ob_error error;
+    ob_scene *again = ob_scene_restore(saved->plan, saved->checkpoint.data, saved->checkpoint.size,
+                                       OB_SIMD_BASELINE, &error);
+
+    require_ok(again != NULL, error);
+    uint64_t halfway = (ob_scene_world(again)->tick + end) / 2;
+    require_ok(ob_journal_replay(journal, &saved->next_record, again, halfway, &error) &&
+                   ob_journal_replay(journal, &saved->next_record, again, end, &error),
+               error);
+
+    assert_int_equal(saved->next_record, ob_journal_length(journal));
+    assert_int_equal(ob_scene_hash(again), ob_scene_hash(original));
+    assert_int_equal(hash_points(again), hash_points(original));
+    ob_scene_destroy(again);
+    ob_buffer_free(&saved->checkpoint);
+    ob_arena_release(saved->plan->arena);
+}
+
+TEST(a_checkpoint_and_the_journal_give_the_same_as_never_stopping)
+{
+    int swallows = 0;
+
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        ob_scene *scene = scene_from(WORLD, 12, 3, 16);
+        ob_journal journal = {0};
+        ob_random random = {seed};
+        moment moments[12];
+
+        ob_scene_record(scene, &journal);
+        for (int i = 0; i < 1200; i++) {
+            if (i % 100 == 0) {
+                moments[i / 100] = remember(scene, &journal);
+            }
+            live_a_little(scene, &random);
+            swallows += has_event(scene, OB_EVENT_SWALLOW, "ghost.1");
+        }
+        for (int i = 0; i < 12; i++) {
+            check_replay(&moments[i], &journal, scene);
+        }
+        ob_scene_destroy(scene);
+        ob_journal_free(&journal);
+    }
+    assert_above(swallows, 5);
+}
+
+// These numbers must be the same under every compiler and on every processor. If a change to the
+// motion is meant to move them, checkpoints of the old motion no longer replay the same either.
+TEST(the_hashes_are_pinned_and_watching_changes_nothing)
+{
+    for (ob_simd simd = 0; simd < OB_SIMD_COUNT && ob_simd_supported(simd); simd++) {
+        ob_scene *scene = scene_with(simd, WORLD, 12, 3, 16);
+        ob_random random = {99};
+
+        for (int i = 0; i < 3000; i++) {
+            live_a_little(scene, &random);
+            if (simd != OB_SIMD_BASELINE && i % 10 == 0) {
+                hash_points(scene);
+            }
+        }
+        assert_int_equal(ob_scene_hash(scene), 0x1111);
+        assert_int_equal(hash_points(scene), 0x2222);
+        ob_scene_destroy(scene);
+    }
+}
+
+static ob_scene *scene_in_full_swing(void)
+{
+    ob_scene *scene = scene_from(WORLD, 4, 3, 3);
+    ob_error error;
+
+    require_ok(ob_scene_join(scene, (ob_player){"a"}, &error), error);
+    step(scene, 250);
+    return scene;
+}
+
+TEST(a_damaged_checkpoint_is_refused)
+{
+    ob_scene *scene = scene_in_full_swing();
+    ob_scene *other = scene_from(WORLD, 5, 3, 3);
+    const ob_plan *plan = ob_scene_plan(scene);
+    ob_buffer bytes = {0};
+    ob_error error;
+
+    require_ok(ob_scene_save(scene, &bytes, &error), error);
+    for (size_t i = 0; i < bytes.size; i++) {
+        assert_null(ob_scene_restore(plan, bytes.data, i, OB_SIMD_BASELINE, &error));
+        bytes.data[i] ^= (char)(1 << i % 7);
+        assert_null(ob_scene_restore(plan, bytes.data, bytes.size, OB_SIMD_BASELINE, &error));
+        bytes.data[i] ^= (char)(1 << i % 7);
+    }
+
+    assert_null(
+        ob_scene_restore(ob_scene_plan(other), bytes.data, bytes.size, OB_SIMD_BASELINE, &error));
+    assert_contains(error.detail, "another document");
+    bytes.data[8] = 2;
+    assert_null(ob_scene_restore(plan, bytes.data, bytes.size, OB_SIMD_BASELINE, &error));
+    assert_contains(error.detail, "version 2");
+
+    ob_buffer_free(&bytes);
+    ob_scene_destroy(scene);
+    ob_scene_destroy(other);
+}
+
+TEST(a_tick_allocates_nothing)
+{
+    ob_scene *scene = scene_in_full_swing();
+    size_t before = allocation_count();
+
+    for (int tick = 0; tick < 1000; tick++) {
+        step(scene, 1);
+        hash_points(scene);
+    }
+    assert_int_equal(allocation_count(), before);
+    assert_above(number_at(scene, "cleaner@a", "cleaner/count"), 0);
+    ob_scene_destroy(scene);
+}
+
+TEST(an_edit_that_runs_out_of_memory_changes_nothing)
+{
+    ob_scene *scene = scene_in_full_swing();
+    cJSON *json = json_from("{'entities': {'ghost': {'count': 300, 'model': 'builtin:hose', "
+                            "'motion': [{'type': 'chain'}]}}}");
+    uint64_t hash = ob_scene_hash(scene);
+    ob_journal journal = {0};
+    size_t failures = 0;
+
+    cJSON_AddNumberToObject(json, "seed", 7);
+    ob_scene_record(scene, &journal);
+    for (;; failures++) {
+        ob_error error;
+
+        fail_allocation_after(failures);
+        const ob_document *document = ob_document_read(json, &test_assets, &error);
+        bool edited = document != NULL && ob_scene_edit(scene, &document->plan, &error);
+        ob_document_release(document);
+
+        assert_int_equal(allocation_failed(), !edited);
+        if (edited) {
+            break;
+        }
+        assert_int_equal(error.code, OB_OUT_OF_MEMORY);
+        assert_int_equal(ob_scene_hash(scene), hash);
+        assert_int_equal(ob_journal_length(&journal), 0);
+    }
+    assert_above(failures, 100);
+    cJSON_Delete(json);
+    ob_scene_destroy(scene);
+    ob_journal_free(&journal);
+}
+
+RUN_TESTS(CASE(a_checkpoint_and_the_journal_give_the_same_as_never_stopping),
+          CASE(the_hashes_are_pinned_and_watching_changes_nothing),
+          CASE(a_damaged_checkpoint_is_refused), CASE(a_tick_allocates_nothing),
+          CASE(an_edit_that_runs_out_of_memory_changes_nothing))
