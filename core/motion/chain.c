@@ -1,6 +1,6 @@
 // `chain`: a rope of particles along the model's +Z, which the mesh is skinned to.
 //
-// The solver's rods give a little under load. What is shown is therefore not the particles, but
+// The solver's rope gives a little under load. What is shown is therefore not the particles, but
 // `links`: the same curve, walked from the pin in steps of exactly one link's length. Nothing of
 // that feeds back, so it adds no energy.
 #include "world/kind.h"
@@ -11,6 +11,7 @@ enum {
 
 typedef struct chain {
     uint32_t attach;
+    ob_optional_vec3 attach_axis;
     uint32_t links;
     float length;
     float rigid;
@@ -25,21 +26,25 @@ typedef struct chain {
 } chain;
 
 typedef struct chain_state {
-    bool laid;           // out, which waits until the entities at both ends are placed
-    ob_body_state guide; // one link behind the pin, so that the rope leaves along +Z
+    bool laid; // out, which waits until the entities at both ends are placed
     ob_body_state nodes[LINK_LIMIT + 1];
     ob_vec3 links[LINK_LIMIT + 1];
+
+    // One link beyond each end, to set the rope's direction there. They last for one tick.
+    ob_body_state guides[2];
 } chain_state;
 
 static const ob_parameter parameters[] = {
     {OB_PARAMETER(ENTITY, chain, attach), .help = "The entity that the far end is pinned to."},
+    {OB_PARAMETER(VECTOR, chain, attach_axis),
+     .help = "The direction in which the rope leaves that entity, in its space. Without it, any."},
     {OB_PARAMETER(INTEGER, chain, links), .fallback = 16, .range = {1, LINK_LIMIT},
      .slider = {2, LINK_LIMIT}, .help = "How many links it has."},
     {OB_PARAMETER(NUMBER, chain, length), .unit = "m", .range = {0, 10000}, .slider = {0, 10},
      .help = "Where on +Z it ends. 0 means where the model ends, or 4 without one."},
     {OB_PARAMETER(NUMBER, chain, rigid), .fallback = 0.5, .unit = "m", .range = {0, 10000},
      .slider = {0, 2}, .help = "How much of the start does not bend; at most half."},
-    {OB_PARAMETER(NUMBER, chain, stiffness), .fallback = 1, .unit = "m^4/s^2", .range = {0, 1e6},
+    {OB_PARAMETER(NUMBER, chain, stiffness), .fallback = 4, .unit = "m^4/s^2", .range = {0, 1e6},
      .slider = {0, 20}, .help = "Against bending. 0 is a limp rope."},
     {OB_PARAMETER(NUMBER, chain, damping), .fallback = 3, .unit = "1/s", .range = {0, 1e4},
      .slider = {0, 20}, .help = "Of the links' velocity."},
@@ -69,8 +74,8 @@ static bool compile(void *data, ob_compiler *compiler)
         return ob_fail_within(compiler->error, "length");
     }
 
-    definition->needs.bodies += self->links + 2;
-    definition->needs.constraints += 2 * self->links;
+    definition->needs.bodies += self->links + 3;
+    definition->needs.constraints++;
     if (model == NULL) {
         return true;
     }
@@ -82,11 +87,12 @@ static bool compile(void *data, ob_compiler *compiler)
 
 // Where the rope is held at present, in world space.
 typedef struct grip {
-    ob_vec3 guide;
     ob_vec3 pin;
+    ob_vec3 behind; // one link, from the pin back into the rigid part
     float link_length;
     bool attached;
-    ob_vec3 end; // as near to the attached entity as the rope reaches
+    ob_vec3 end;    // as near to the attached entity as the rope reaches
+    ob_vec3 beyond; // one link, from the end on into that entity; zero if any direction will do
 } grip;
 
 static ob_vec3 limit_length(ob_vec3 v, float limit)
@@ -103,7 +109,8 @@ static grip grip_of(const ob_slot *slot)
     const ob_entity *attach = ob_slot_link(slot, self->attach);
     float spacing = (self->end - self->start) / (float)self->links;
     grip held = {
-        .guide = ob_transform_point(&entity->world, (ob_vec3){0, 0, self->start - spacing}),
+        .behind =
+            ob_rotate(entity->world.rotation, (ob_vec3){0, 0, -spacing * entity->world.scale.z}),
         .pin = ob_transform_point(&entity->world, (ob_vec3){0, 0, self->start}),
         .link_length = spacing * fabsf(entity->world.scale.z),
         .attached = attach != NULL,
@@ -113,6 +120,9 @@ static grip grip_of(const ob_slot *slot)
         ob_vec3 span = ob_sub(attach->world.position, held.pin);
 
         held.end = ob_add(held.pin, limit_length(span, held.link_length * (float)self->links));
+        held.beyond =
+            ob_rotate(attach->world.rotation,
+                      ob_scale(ob_normalize(self->attach_axis.value, OB_ZERO), -held.link_length));
     }
     return held;
 }
@@ -120,7 +130,7 @@ static grip grip_of(const ob_slot *slot)
 // Straight ahead; or, between two pins, in a V of the right length.
 static void lay_out(const chain *self, chain_state *state, const grip *held)
 {
-    ob_vec3 link = ob_sub(held->pin, held->guide);
+    ob_vec3 link = ob_scale(held->behind, -1);
     ob_vec3 span =
         held->attached ? ob_sub(held->end, held->pin) : ob_scale(link, (float)self->links);
     float length = held->link_length * (float)self->links;
@@ -135,7 +145,6 @@ static void lay_out(const chain *self, chain_state *state, const grip *held)
             .position = ob_add_scaled(straight, down, slack * ob_min(along, 1 - along)),
         };
     }
-    state->guide.position = held->guide;
     state->laid = true;
 }
 
@@ -169,41 +178,36 @@ static void carry(const chain *self, chain_state *state, ob_vec3 pin, float most
     ob_vec3 jump = ob_sub(pin, state->nodes[0].position);
     ob_vec3 excess = ob_sub(jump, limit_length(jump, most));
 
-    state->guide.position = ob_add(state->guide.position, excess);
     for (uint32_t i = 0; i <= self->links; i++) {
         state->nodes[i].position = ob_add(state->nodes[i].position, excess);
         state->nodes[i].velocity = limit_length(state->nodes[i].velocity, 2 * self->max_speed);
     }
 }
 
-// A body that moves toward `goal` during the tick, whatever pulls on it.
-static uint32_t add_pin(ob_world *world, ob_body_state *body, ob_vec3 goal, float max_speed)
+// A pinned body keeps its velocity, so this takes it toward `goal` during the tick.
+static void steer_pin(const ob_world *world, ob_body_state *body, ob_vec3 goal, float max_speed)
 {
     ob_vec3 velocity = ob_scale(ob_sub(goal, body->position), (float)world->tick_rate);
 
     body->velocity = limit_length(velocity, max_speed);
-    return ob_solver_add_body(&world->solver, &(ob_body){.home = body});
 }
 
-static void add_constraints(ob_solver *solver, const chain *self, uint32_t pin, float link_length)
+static uint32_t add_guide(ob_world *world, ob_body_state *guide, const ob_body_state *pin,
+                          ob_vec3 offset)
 {
-    float square = link_length * link_length;
+    *guide = (ob_body_state){.position = ob_add(pin->position, offset), .velocity = pin->velocity};
+    return ob_solver_add_body(&world->solver, &(ob_body){.home = guide});
+}
 
-    for (uint32_t i = pin; i < pin + self->links; i++) {
-        // The fourth power makes the rope as stiff with any number of links.
-        if (self->stiffness > 0) {
-            ob_constraint bend = {
-                .type = OB_CONSTRAINT_BEND,
-                .bodies = {i - 1, i, i + 1},
-                .compliance = square * square / self->stiffness,
-            };
-            ob_solver_add_constraint(solver, &bend);
-        }
+static float kink_stiffness(const chain *self, const grip *held)
+{
+    // The fourth power makes the rope as stiff with any number of links.
+    float square = ob_max(held->link_length * held->link_length, 1e-8f);
+    float stiffness = self->stiffness / (square * square);
 
-        ob_constraint rod = {
-            .type = OB_CONSTRAINT_ROD, .bodies = {i, i + 1}, .length = link_length};
-        ob_solver_add_constraint(solver, &rod);
-    }
+    // Bent between two pins, a rope any stiffer presses on itself too hard to be stepped calmly.
+    return held->attached ? ob_min(stiffness, 1000.0f * (float)(self->links * self->links))
+                          : stiffness;
 }
 
 static void submit(ob_slot *slot)
@@ -213,10 +217,18 @@ static void submit(ob_slot *slot)
     const chain *self = slot->parameters;
     chain_state *state = slot->state;
     grip held = grip_of(slot);
+    ob_body_state *first = &state->nodes[0];
+    ob_body_state *last = &state->nodes[self->links];
+    ob_rope rope = {
+        .count = self->links + 2,
+        .link_length = held.link_length,
+        .stiffness = kink_stiffness(self, &held),
+    };
 
     carry(self, state, held.pin, entity->teleported ? 0 : self->max_speed * (float)world->step);
-    add_pin(world, &state->guide, held.guide, INFINITY);
-    uint32_t pin = add_pin(world, &state->nodes[0], held.pin, INFINITY);
+    steer_pin(world, first, held.pin, INFINITY);
+    rope.first = add_guide(world, &state->guides[0], first, held.behind);
+    ob_solver_add_body(&world->solver, &(ob_body){.home = first});
 
     for (uint32_t i = 1; i <= self->links; i++) {
         ob_body body = {
@@ -229,12 +241,17 @@ static void submit(ob_slot *slot)
         };
 
         if (i == self->links && held.attached) {
-            add_pin(world, body.home, held.end, self->max_speed);
-        } else {
-            ob_solver_add_body(&world->solver, &body);
+            steer_pin(world, last, held.end, self->max_speed);
+            body.inverse_mass = 0;
         }
+        ob_solver_add_body(&world->solver, &body);
     }
-    add_constraints(&world->solver, self, pin, held.link_length);
+
+    if (!ob_vec3_equal(held.beyond, OB_ZERO)) {
+        add_guide(world, &state->guides[1], last, held.beyond);
+        rope.count++;
+    }
+    ob_solver_add_constraint(&world->solver, &(ob_constraint){OB_CONSTRAINT_ROPE, .rope = rope});
 }
 
 static ob_vec3 step_toward(ob_vec3 from, ob_vec3 to, float length)
@@ -299,7 +316,6 @@ static void archive(ob_slot *slot, ob_archive *archive)
     chain_state *state = slot->state;
 
     ob_archive_expect(archive, self->links);
-    ob_archive_vec3(archive, &state->guide.position);
     for (uint32_t i = 0; i <= self->links; i++) {
         ob_archive_vec3(archive, &state->nodes[i].position);
         ob_archive_vec3(archive, &state->nodes[i].velocity);

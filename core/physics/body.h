@@ -38,6 +38,14 @@ static inline bool ob_body_turns(const ob_body *body)
     return !ob_vec3_equal(body->inverse_inertia, OB_ZERO);
 }
 
+// Corrects its position. The velocity gains what the position does, over h. That equals taking it
+// from the difference of two positions, but loses no digits far from the origin.
+static inline void ob_body_shift(ob_body *body, ob_vec3 push, float h)
+{
+    body->now.position = ob_add_scaled(body->now.position, push, body->inverse_mass);
+    body->now.velocity = ob_add_scaled(body->now.velocity, push, body->inverse_mass / h);
+}
+
 // By a small rotation vector.
 static inline void ob_body_turn(ob_body *body, ob_vec3 angle)
 {

@@ -1,13 +1,5 @@
 #include "physics/constraint.h"
 
-// The velocity gains what the position does, over h. That equals taking it from the difference of
-// two positions, but loses no digits far from the origin.
-static void shift(ob_body *body, ob_vec3 push, float h)
-{
-    body->now.position = ob_add_scaled(body->now.position, push, body->inverse_mass);
-    body->now.velocity = ob_add_scaled(body->now.velocity, push, body->inverse_mass / h);
-}
-
 // How a push at `arm` from the centre turns the body.
 static ob_vec3 turn_by(const ob_body *body, ob_vec3 arm, ob_vec3 push)
 {
@@ -33,7 +25,7 @@ static float give(const ob_body *body, ob_vec3 arm, ob_vec3 direction)
 
 static void push_at(ob_body *body, ob_vec3 arm, ob_vec3 push, float h)
 {
-    shift(body, push, h);
+    ob_body_shift(body, push, h);
     if (ob_body_turns(body)) {
         ob_vec3 angle = turn_by(body, arm, push);
 
@@ -42,8 +34,10 @@ static void push_at(ob_body *body, ob_vec3 arm, ob_vec3 push, float h)
     }
 }
 
-static void solve_rod(const ob_constraint *rod, ob_body *a, ob_body *b, float h)
+static void solve_rod(const ob_rod *rod, ob_body *bodies, float h)
 {
+    ob_body *a = &bodies[rod->bodies[0]];
+    ob_body *b = &bodies[rod->bodies[1]];
     ob_vec3 arm_a = arm_of(a, rod->anchors[0]);
     ob_vec3 arm_b = arm_of(b, rod->anchors[1]);
     ob_vec3 span = ob_add(ob_sub(b->now.position, a->now.position), ob_sub(arm_b, arm_a));
@@ -59,33 +53,14 @@ static void solve_rod(const ob_constraint *rod, ob_body *a, ob_body *b, float h)
     }
 }
 
-static void solve_bend(const ob_constraint *bend, ob_body *a, ob_body *b, ob_body *c, float h)
-{
-    ob_vec3 middle = b->now.position;
-    ob_vec3 kink = ob_add(ob_sub(a->now.position, middle), ob_sub(c->now.position, middle));
-    float softness =
-        a->inverse_mass + 4 * b->inverse_mass + c->inverse_mass + bend->compliance / (h * h);
-
-    if (softness > 0) {
-        ob_vec3 push = ob_scale(kink, -1 / softness);
-
-        shift(a, push, h);
-        shift(b, ob_scale(push, -2), h);
-        shift(c, push, h);
-    }
-}
-
 void ob_constraint_solve(const ob_constraint *constraint, ob_body *bodies, float h)
 {
-    ob_body *a = &bodies[constraint->bodies[0]];
-    ob_body *b = &bodies[constraint->bodies[1]];
-
     switch (constraint->type) {
     case OB_CONSTRAINT_ROD:
-        solve_rod(constraint, a, b, h);
+        solve_rod(&constraint->rod, bodies, h);
         break;
-    case OB_CONSTRAINT_BEND:
-        solve_bend(constraint, a, b, &bodies[constraint->bodies[2]], h);
+    case OB_CONSTRAINT_ROPE:
+        ob_rope_solve(&constraint->rope, bodies, h);
         break;
     }
 }

@@ -1,8 +1,5 @@
 #include "physics/contact.h"
 
-// Bodies that are found overlapping, rather than running into each other, part at this speed.
-#define PARTING_SPEED 4.0f
-
 // The slope of the slant that head-on bodies meet at.
 #define GLANCE 0.3f
 
@@ -21,20 +18,21 @@ static ob_vec3 glancing_normal(ob_vec3 normal, ob_vec3 closing, float approach)
     return ob_normalize(ob_add_scaled(normal, side, -GLANCE), normal);
 }
 
-void ob_contact_bodies(ob_body *a, ob_body *b, float h)
+float ob_contact_bodies(ob_body *a, ob_body *b)
 {
     ob_vec3 span = ob_sub(b->now.position, a->now.position);
     float touching = a->radius + b->radius;
     float inverse_mass = a->inverse_mass + b->inverse_mass;
 
     if (ob_dot(span, span) >= touching * touching || inverse_mass == 0) {
-        return;
+        return 0;
     }
 
     ob_vec3 normal = ob_normalize(span, OB_AXIS_X);
     ob_vec3 closing = ob_sub(a->now.velocity, b->now.velocity);
     float approach = ob_max(0, ob_dot(closing, normal));
-    float push = ob_min(touching - ob_length(span), (approach + PARTING_SPEED) * h) / inverse_mass;
+    float depth = touching - ob_length(span);
+    float push = depth / inverse_mass;
 
     a->now.position = ob_add_scaled(a->now.position, normal, -push * a->inverse_mass);
     b->now.position = ob_add_scaled(b->now.position, normal, push * b->inverse_mass);
@@ -46,6 +44,7 @@ void ob_contact_bodies(ob_body *a, ob_body *b, float h)
         a->now.velocity = ob_add_scaled(a->now.velocity, slant, -impulse * a->inverse_mass);
         b->now.velocity = ob_add_scaled(b->now.velocity, slant, impulse * b->inverse_mass);
     }
+    return depth / touching;
 }
 
 void ob_contact_solid(ob_body *body, const ob_solid *solid)

@@ -5,7 +5,7 @@
 #include "physics/body.h"
 #include "physics/collider.h"
 
-// For a substep of `h` seconds.
-void ob_contact_bodies(ob_body *a, ob_body *b, float h);
+// Returns the overlap that it found, as a share of the two radii.
+float ob_contact_bodies(ob_body *a, ob_body *b);
 
 void ob_contact_solid(ob_body *body, const ob_solid *solid);

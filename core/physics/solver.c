@@ -71,6 +71,22 @@ static void integrate(ob_body *body, float h)
     }
 }
 
+// In a crush, parting one pair pushes together the next. Then it takes more than one pass.
+static void separate_bodies(ob_solver *solver)
+{
+    float deepest = 1;
+
+    for (int pass = 0; pass < 4 && deepest > 0.08f; pass++) {
+        deepest = 0;
+        for (size_t i = 0; i < solver->body_pair_count; i++) {
+            ob_pair pair = solver->body_pairs[i];
+
+            deepest = ob_max(deepest, ob_contact_bodies(&solver->bodies[pair.body],
+                                                        &solver->bodies[pair.other]));
+        }
+    }
+}
+
 static void substep(ob_solver *solver, float h)
 {
     ob_body *bodies = solver->bodies;
@@ -81,11 +97,7 @@ static void substep(ob_solver *solver, float h)
     for (uint32_t i = 0; i < solver->count.constraints; i++) {
         ob_constraint_solve(&solver->constraints[i], bodies, h);
     }
-    for (size_t i = 0; i < solver->body_pair_count; i++) {
-        ob_pair pair = solver->body_pairs[i];
-
-        ob_contact_bodies(&bodies[pair.body], &bodies[pair.other], h);
-    }
+    separate_bodies(solver);
     for (size_t i = 0; i < solver->obstacle_pair_count; i++) {
         ob_pair pair = solver->obstacle_pairs[i];
 

@@ -89,14 +89,17 @@ TEST(a_limp_rope_comes_to_hang_straight_down)
 
 TEST(a_stiff_one_droops_like_a_beam)
 {
-    // A cantilever under its own weight drops by g L^4 / (8 stiffness) at the tip. Lumping the
-    // mass at the ends of n links adds a share of about 2 / n.
-    ob_scene *scene = scene_from(SCENE(", 'stiffness': 60, 'links': 8, 'gravity': 0.5"));
-    double drop = 0.5 * pow(3.5, 4) / (8 * 60) * (1 + 1.0 / 8) * (1 + 1.0 / 8) * (1 + 1.0 / 8);
+    // Under its own weight a cantilever's tip drops by g L^4 / (8 stiffness). With its mass at the
+    // ends of n links, the moments sum to (1 + 1 / n) (1 + 2 / n) (1 + 1 / 3n) times that.
+    for (int n = 8; n <= 64; n *= 2) {
+        ob_scene *scene = scene_from(SCENE(", 'stiffness': 1000, 'links': %d"), n);
+        double lumping = (1 + 1.0 / n) * (1 + 2.0 / n) * (1 + 1.0 / (3 * n));
+        double drop = 9.81 * pow(3.5, 4) / (8 * 1000) * lumping;
 
-    step(scene, 900);
-    assert_near(5 - tip_of(scene).y, drop, 0.25 * drop);
-    ob_scene_destroy(scene);
+        step(scene, 600);
+        assert_near(5 - tip_of(scene).y, drop, 0.02 * drop);
+        ob_scene_destroy(scene);
+    }
 }
 
 TEST(it_trails_behind_and_then_settles)
@@ -181,6 +184,17 @@ TEST(the_far_end_stays_on_its_entity_or_points_at_it)
     ob_scene_destroy(scene);
 }
 
+TEST(the_far_end_can_be_given_a_direction)
+{
+    ob_scene *scene =
+        scene_from(SCENE(", 'attach': 'tank', 'attach_axis': [0, 2, 0], 'links': 40"));
+
+    step(scene, 600);
+    rope shape = rope_of(scene);
+    assert_above(ob_normalize(ob_sub(shape.links[39], shape.links[40]), OB_ZERO).y, 0.9);
+    ob_scene_destroy(scene);
+}
+
 TEST(it_lies_on_a_floor)
 {
     ob_scene *scene = scene_from(
@@ -208,7 +222,7 @@ static double distance_to_rope(const rope *shape, ob_vec3 point)
 
 TEST(the_mesh_bends_along_it_with_its_gulps)
 {
-    ob_scene *scene = scene_from(SCENE(""));
+    ob_scene *scene = scene_from(SCENE(", 'links': 64"));
     const ob_entity *hose = entity_in(scene, "hose");
     const ob_points *rest = &hose->definition->model->points;
 
@@ -227,7 +241,7 @@ TEST(the_mesh_bends_along_it_with_its_gulps)
             assert_vec3_near(ob_points_get(points, i), ob_add(point, vec3(0, 5, 0)), 1e-5);
         } else if (radius <= 0.1) {
             assert_near(distance_to_rope(&shape, ob_points_get(points, i)),
-                        radius * (1 + 1.3 * (1 - cos(2 * OB_PI * x))), 0.025);
+                        radius * (1 + 1.3 * (1 - cos(2 * OB_PI * x))), 0.005);
         }
     }
     ob_scene_destroy(scene);
@@ -249,5 +263,6 @@ RUN_TESTS(CASE(a_limp_rope_comes_to_hang_straight_down), CASE(a_stiff_one_droops
           CASE(it_trails_behind_and_then_settles),
           CASE(a_jump_of_ten_metres_neither_stretches_nor_whips_it),
           CASE(no_setting_and_no_shaking_blows_it_up),
-          CASE(the_far_end_stays_on_its_entity_or_points_at_it), CASE(it_lies_on_a_floor),
+          CASE(the_far_end_stays_on_its_entity_or_points_at_it),
+          CASE(the_far_end_can_be_given_a_direction), CASE(it_lies_on_a_floor),
           CASE(the_mesh_bends_along_it_with_its_gulps), CASE(changing_the_links_keeps_the_shape))

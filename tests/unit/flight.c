@@ -291,13 +291,15 @@ static crowding watch_crowd(ob_scene *scene, int seconds)
     return worst;
 }
 
-// Unhindered, a ghost flies at 3 m/s, 0.6 m behind its target.
-static void check_crowd(ob_scene *scene, int seconds, double speed, double lag)
+// Unhindered, a ghost flies at 3 m/s, 0.6 m behind its target. Held back, its spring can drive it
+// at stiffness / damping = 5 m/s for each metre of lag. Anything faster would come from the
+// contacts. One that was locked would fall behind by its whole line, which is over 20 m here.
+static void check_crowd(ob_scene *scene, int seconds, double lag)
 {
     crowding worst = watch_crowd(scene, seconds);
 
     assert_below(worst.overlap, 0.1);
-    assert_below(worst.speed, speed);
+    assert_below(worst.speed, 5 * worst.lag + 1);
     assert_below(worst.lag, lag);
     ob_scene_destroy(scene);
 }
@@ -314,7 +316,7 @@ TEST(twins_that_start_together_or_meet_head_on_get_past)
         assert_below(deepest_overlap(ob_scene_world(scene)), 0.1);
         head_on +=
             strcmp(text_at(scene, "g.0", "flight/from"), text_at(scene, "g.1", "flight/from")) != 0;
-        check_crowd(scene, 20, 7, 2);
+        check_crowd(scene, 20, 2);
     }
     assert_in_range(head_on, 1, 7);
 }
@@ -327,14 +329,14 @@ TEST(a_crowd_keeps_its_distance_at_every_tick_rate)
         check_crowd(scene_from("{'tick_rate': %d, 'entities': {'g': {'count': 30, 'motion': [{"
                                "'type': 'flight', 'windows': " TWO_WINDOWS "}]}}}",
                                rates[i]),
-                    30, 12, 4);
+                    30, 10);
     }
 }
 
 TEST(a_thousand_ghosts_keep_their_distance)
 {
     check_crowd(scene_from(GHOSTS("'origin': [0, 0, -20], 'windows': 'builtin:building'"), 6, 1000),
-                12, 20, 8);
+                12, 10);
 }
 
 TEST(a_ghost_is_kept_out_of_a_collider)

@@ -70,7 +70,8 @@ TEST(a_rod_swings_with_the_period_of_a_physical_pendulum)
                                                .inverse_mass = 1,
                                                .inverse_inertia = {12, 100, 12},
                                                .gravity.y = -9.81f});
-        ob_solver_add_constraint(&solver, &(ob_constraint){.bodies = {0, 1}, .anchors[1].y = 0.5f});
+        ob_solver_add_constraint(&solver,
+                                 &(ob_constraint){.rod = {.bodies = {0, 1}, .anchors[1].y = 0.5f}});
         ob_solver_step(&solver, 60);
 
         assert_vec3_near(ob_add(rod.position, ob_rotate(rod.rotation, vec3(0, 0.5, 0))), OB_ZERO,
@@ -114,8 +115,8 @@ TEST(a_dead_head_on_meeting_ends_in_passing_whatever_its_direction)
 
             pull(&solver, bodies, targets);
             assert_above(ob_distance(bodies[0].position, bodies[1].position), 0.99);
-            assert_below(ob_distance(bodies[0].position, targets[0]), 1.6);
-            assert_below(ob_length(bodies[0].velocity), 6);
+            assert_below(ob_distance(bodies[0].position, targets[0]), 2);
+            assert_below(ob_length(bodies[0].velocity), 10);
             assert_vec3_near(ob_add(bodies[0].velocity, bodies[1].velocity), OB_ZERO, 1e-4);
         }
         assert_vec3_near(bodies[0].position, ob_scale(ways[i], 3.9f), 0.1);

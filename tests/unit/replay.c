@@ -156,8 +156,8 @@ TEST(the_hashes_are_pinned_and_watching_changes_nothing)
                 hash_points(scene);
             }
         }
-        assert_int_equal(ob_scene_hash(scene), 0x1111);
-        assert_int_equal(hash_points(scene), 0x2222);
+        assert_int_equal(ob_scene_hash(scene), 0xaf081a263dfd051e);
+        assert_int_equal(hash_points(scene), 0x54a4fa64db23d67c);
         ob_scene_destroy(scene);
     }
 }
@@ -202,7 +202,10 @@ TEST(a_damaged_checkpoint_is_refused)
 
 TEST(a_tick_allocates_nothing)
 {
-    ob_scene *scene = scene_in_full_swing();
+    ob_scene *scene = scene_from(WORLD, 40, 3, 16);
+    ob_error error;
+
+    require_ok(ob_scene_join(scene, (ob_player){"a"}, &error), error);
     size_t before = allocation_count();
 
     for (int tick = 0; tick < 1000; tick++) {

@@ -1,0 +1,84 @@
+// node tests/bench/run.mjs BUILD [NAME]
+//
+// Prints one table, and writes BUILD/bench.json. A ratio is the yardstick over ours, so higher is
+// better. The yardstick is a peer's time from the same run, or a fixed budget.
+
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const [build = "build", only] = process.argv.slice(2);
+
+process.env.OBAKE_TEST_BINARY = resolve(build, "obake");
+const { startServer } = await import("../support/server.mjs");
+
+const core = (name) => JSON.parse(execFileSync(join(build, "tests/bench/core"), [name]));
+
+function deformer(name, what) {
+  const { median, peer, kernels } = core(name);
+  return { work: `${what} (${kernels})`, ours: median, yardstick: peer, of: "plain C", target: 4 };
+}
+
+const rows = {
+  ghosts() {
+    const { median, p99 } = core("ghosts");
+    const work = `a tick of 1,000 ghosts and 4 players (p99 ${p99.toFixed(2)} ms)`;
+    return { work, ours: median, yardstick: 100 / 60, of: "a tenth of a tick", target: 1 };
+  },
+  funnel: () => deformer("funnel", "100,000 points, twisted"),
+  gulp: () => deformer("gulp", "100,000 points, 3 swallows"),
+
+  async "idle-memory"() {
+    const server = await startServer({ examples: true });
+    await sleep(5000);
+    const { memory } = await server.ok("GET", "/status");
+    await server.stop();
+
+    const work = "resident, with the presets running";
+    return {
+      work,
+      ours: memory.resident / 2 ** 20,
+      yardstick: 30,
+      of: "budget",
+      target: 1,
+      unit: "MiB",
+    };
+  },
+};
+
+if (only !== undefined && !Object.hasOwn(rows, only)) {
+  console.error(`There is no benchmark "${only}". There are: ${Object.keys(rows).join(", ")}.`);
+  process.exit(2);
+}
+
+const results = [];
+for (const name of only === undefined ? Object.keys(rows) : [only]) {
+  const row = await rows[name]();
+  results.push({ name, ratio: row.yardstick / row.ours, unit: "ms", ...row });
+}
+writeFileSync(join(build, "bench.json"), `${JSON.stringify(results, null, 2)}\n`);
+
+const table = [
+  ["Name", "Work", "Ours", "Yardstick", "Ratio", "Target"],
+  ...results.map(({ name, work, ours, yardstick, of, ratio, target, unit }) => [
+    name,
+    work,
+    `${ours.toPrecision(3)} ${unit}`,
+    `${yardstick.toPrecision(3)} ${unit}, ${of}`,
+    `${ratio.toFixed(1)}x`,
+    `${target}x ${ratio >= target ? "met" : "MISSED"}`,
+  ]),
+];
+const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
+
+console.log(`${cpus()[0].model}, ${cpus().length} cores`);
+for (const row of table) {
+  console.log(
+    row
+      .map((cell, column) => cell.padEnd(widths[column]))
+      .join("  ")
+      .trimEnd(),
+  );
+}
