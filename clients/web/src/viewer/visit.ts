@@ -70,7 +70,10 @@ export class Visit {
 
     stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh);
     this.stream.on("scene", (scene) => this.follow(scene));
-    this.stream.on("problem", options.complain);
+    this.stream.on(
+      "problem",
+      (problem) => problem.code !== "not_found" && options.complain(problem),
+    );
     poll(
       0.4,
       signal,

@@ -1,7 +1,7 @@
 // What moves around the models: beams, ghosts' halos and wisps, and the glow of lumps. It is only for
 // show, and comes from the drawn state alone.
 
-import { Group, MathUtils, Vector3 } from "three";
+import { type Color, Group, MathUtils, Vector3 } from "three";
 import type { EntityState, Sample } from "../../sdk";
 import { Beam } from "./beam";
 import type { Actor } from "./cast";
@@ -13,6 +13,9 @@ import { Wisps } from "./wisps";
 /** Past this many ghosts their glow is thinned out, or it would add up to white. */
 const CROWD = 24;
 const HALO_LIMIT = 200;
+
+const STRAND_LENGTH = 6;
+const STRAND_BEADS = 18;
 
 export class Effects {
   readonly group = new Group();
@@ -122,9 +125,36 @@ export class Effects {
     });
     this.lighting.addLight(centre, color, 0.9 * size * size * share * whole);
 
+    if (funnel?.space) {
+      this.addStrand(centre, new Vector3(...funnel.space.position), size * funnel.weight, color);
+    }
     if (state.flight?.outside || caught) {
       const wisp = { born: this.time, life: 1, origin: centre, radius: 0.08 * size * whole, color };
       this.wisps.scatter(passed * (caught ? 70 : 12 * share), wisp, 0.4 * size * whole, 0.4);
+    }
+  }
+
+  /** A funnel narrows a ghost but never lengthens it, so a strand of light runs on ahead. */
+  private addStrand(ghost: Vector3, nozzle: Vector3, size: number, color: Color): void {
+    const distance = ghost.distanceTo(nozzle);
+    const pull = 1 - MathUtils.smoothstep(distance, STRAND_LENGTH / 2, 2 * STRAND_LENGTH);
+    const thickest = Math.min(0.36 * size, 0.12 + 0.26 * distance);
+    const axis = nozzle
+      .clone()
+      .sub(ghost)
+      .setLength((pull * Math.min(distance, STRAND_LENGTH)) / STRAND_BEADS);
+    const pale = color.clone().addScalar(0.3);
+
+    for (let bead = 0; bead < STRAND_BEADS && pull > 0; bead++) {
+      this.sprites.add({
+        shape: "strand",
+        centre: ghost.clone().addScaledVector(axis, bead),
+        axis,
+        radius: MathUtils.lerp(0.1, thickest, (1 - bead / STRAND_BEADS) ** 1.7),
+        color: pale,
+        strength: 0.6 * pull,
+        cover: 0.6 * pull,
+      });
     }
   }
 

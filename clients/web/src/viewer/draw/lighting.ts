@@ -106,7 +106,7 @@ export class Lighting {
       const centre = lamp.centre.clone().applyMatrix4(matrix);
       const size = lamp.size.length() * scale;
 
-      this.sprites.add({ shape: "halo", centre, radius: 1.1 * size, color: tint, strength: 0.25 });
+      this.sprites.add({ shape: "halo", centre, radius: 1.1 * size, color: tint, strength: 0.16 });
       this.addLight(centre, tint, 0.7 * size * size);
     }
   }

@@ -20,6 +20,7 @@ const WORLD = new Matrix4();
 const COLORS = {
   line: new Color("#ff7ad9"),
   collider: new Color("#ffe066"),
+  plane: new Color("#6b6a5a"),
   cone: new Color("#5cffce"),
   axes: ["#ff6b6b", "#7be07b", "#6ba8ff"].map((color) => new Color(color)),
 };
@@ -167,7 +168,11 @@ export class Overlay {
 
     // A bare plane is the floor, and the ground already shows that.
     if (collider && (this.shown || collider.shape !== "plane")) {
-      this.add(outline(collider), matrixOf(state), COLORS.collider);
+      this.add(
+        outline(collider),
+        matrixOf(state),
+        collider.shape === "plane" ? COLORS.plane : COLORS.collider,
+      );
     }
     if (!drawn && !collider) {
       for (const [axis, color] of COLORS.axes.entries()) {

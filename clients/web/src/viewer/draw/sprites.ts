@@ -16,7 +16,7 @@ import spriteFragment from "./shaders/sprite.fragment.glsl";
 import spriteVertex from "./shaders/sprite.vertex.glsl";
 
 /** Puddles and pools lie on the ground. The rest face the eye. */
-const SHAPES = { halo: 0, spark: 1, mist: 2, puddle: 3, pool: 4, reflection: 5 };
+const SHAPES = { halo: 0, spark: 1, mist: 2, puddle: 3, pool: 4, reflection: 5, strand: 6 };
 
 const SPRITE_LIMIT = 8192;
 const FLOATS = 12;

@@ -7,6 +7,7 @@ import type { Stand } from "./player";
 
 /** From the middle of the player's gear: to the right, up and back. */
 const SHOULDER = new Vector3(-2.2, 0.8, 4.9);
+const BUILDING_HEIGHT = 8;
 const UPRIGHT_SHOULDER = new Vector3(0, 1.5, 5.4);
 /** Room around the gear for its bulk, and for a hose to hang in. */
 const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
@@ -94,7 +95,7 @@ export class Director {
     camera.position.copy(centre).add(OVERVIEW_DIRECTION);
     camera.lookAt(centre);
 
-    const slope = 0.72 * Math.tan(MathUtils.degToRad(camera.fov / 2));
+    const slope = 0.76 * Math.tan(MathUtils.degToRad(camera.fov / 2));
     const distances = points.map((point) => {
       const { x, y, z } = point
         .clone()
@@ -104,6 +105,11 @@ export class Director {
     });
 
     camera.position.copy(centre).addScaledVector(OVERVIEW_DIRECTION, Math.max(...distances, 0.01));
+
+    // A building looks best from the street, against the sky.
+    if (bounds.max.y - bounds.min.y > BUILDING_HEIGHT) {
+      camera.position.y = MathUtils.lerp(bounds.min.y, bounds.max.y, 0.2);
+    }
   }
 
   /** The eye's place is fixed by the stand, so the lens is chosen to take everything in. */

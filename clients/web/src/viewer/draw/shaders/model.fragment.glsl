@@ -17,7 +17,7 @@ uniform vec3 lampColors[LAMP_LIMIT];
 // As on a stage, the main light comes from the audience's side, wherever the moon hangs.
 const vec3 KEY_DIRECTION = normalize(vec3(-0.6, 0.65, 0.5));
 const vec3 KEY = vec3(0.17, 0.24, 0.46);
-const vec3 LANTERN = vec3(0.55, 0.47, 0.4);
+const vec3 LANTERN = vec3(0.36, 0.3, 0.26);
 
 vec3 lit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
   vec3 light = mix(vec3(0.02, 0.022, 0.045), vec3(0.05, 0.07, 0.17), 0.5 + 0.5 * normal.y);
