@@ -34,7 +34,7 @@ static bool asks_for_help(char **arguments)
             return true;
         }
     }
-    return strcmp(arguments[0], "help") == 0;
+    return false;
 }
 
 int main(int count, char **arguments)
@@ -43,7 +43,7 @@ int main(int count, char **arguments)
         print_help(stderr);
         return EXIT_USAGE;
     }
-    if (asks_for_help(&arguments[1])) {
+    if (strcmp(arguments[1], "help") == 0 || asks_for_help(&arguments[1])) {
         print_help(stdout);
         return EXIT_SUCCESS;
     }

@@ -10,7 +10,7 @@ static bool merge_member(cJSON *target, cJSON *member, const cJSON *change, ob_e
         cJSON_Delete(member != NULL ? cJSON_DetachItemViaPointer(target, member) : NULL);
         return true;
     }
-    if (cJSON_IsObject(member) && cJSON_IsObject(change)) {
+    if (member != NULL && cJSON_IsObject(member) && cJSON_IsObject(change)) {
         return ob_json_merge(&merged, change, error);
     }
 
@@ -57,7 +57,7 @@ static cJSON **pair_members(ob_arena *arena, const cJSON *target, const cJSON *p
 
 bool ob_json_merge(cJSON **target, const cJSON *patch, ob_error *error)
 {
-    if (!cJSON_IsObject(patch) || !cJSON_IsObject(*target)) {
+    if (*target == NULL || !cJSON_IsObject(*target) || !cJSON_IsObject(patch)) {
         cJSON_Delete(*target);
         *target = cJSON_IsObject(patch) ? cJSON_CreateObject() : cJSON_Duplicate(patch, true);
         if (*target == NULL) {

@@ -11,10 +11,12 @@ ob_entity *ob_cleaner_catching(const ob_world *world, const ob_entity *ghost, ob
 // NULL if the entity with that id is gone, or is no longer a cleaner.
 ob_entity *ob_cleaner_find(const ob_world *world, uint32_t id);
 
+// The rest take a cleaner as `entity`.
+
 // The seconds from a capture to the swallow.
-float ob_cleaner_duration(const ob_entity *cleaner);
+float ob_cleaner_duration(const ob_entity *entity);
 
 // Where a ghost that was caught at `caught` is, at the fraction `t` of the way in. In world space.
-ob_vec3 ob_cleaner_spiral(const ob_entity *cleaner, ob_vec3 caught, double t);
+ob_vec3 ob_cleaner_spiral(const ob_entity *entity, ob_vec3 caught, double t);
 
-void ob_cleaner_swallow(ob_world *world, ob_entity *cleaner, const ob_entity *ghost);
+void ob_cleaner_swallow(ob_world *world, ob_entity *entity, const ob_entity *ghost);

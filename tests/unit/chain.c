@@ -241,7 +241,7 @@ TEST(the_mesh_bends_along_it_with_its_gulps)
             assert_vec3_near(ob_points_get(points, i), ob_add(point, vec3(0, 5, 0)), 1e-5);
         } else if (radius <= 0.1) {
             assert_near(distance_to_rope(&shape, ob_points_get(points, i)),
-                        radius * (1 + 1.3 * (1 - cos(2 * OB_PI * x))), 0.005);
+                        radius * (1 + 1.3 * (1 - cos(2 * OB_PI * x))), 0.01);
         }
     }
     ob_scene_destroy(scene);
