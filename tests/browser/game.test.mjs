@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { viewerIs } from "../support/browser.mjs";
-import { until } from "../support/server.mjs";
+import { root, startServer, until } from "../support/server.mjs";
 import { ghostBuilding, nextPicture, pixelOf, server, visit } from "./support.mjs";
 
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
@@ -135,6 +137,45 @@ test("a shared cleaner on a turned parent is aimed, and the camera orbits", asyn
   await page.waitForSelector("#sight.locked");
   await page.mouse.down();
   assert.equal(await stepUntilCaught("shared", ghost), "cleaner");
+});
+
+test("a new server's front page is the running preset, which can be played by keyboard", async (t) => {
+  const fresh = await startServer({ examples: true });
+  const page = await visit(t, "", { url: fresh.url });
+  const cleaner = async () =>
+    named(await fresh.ok("GET", "/v1/scenes/ghost-building/state"), "cleaner@")[0][1];
+
+  t.after(() => fresh.stop());
+  assert.equal(new URL(page.url()).searchParams.get("scene"), "ghost-building");
+
+  await page.keyboard.press("Tab");
+  await page.keyboard.down("Space");
+  await page.locator("#scores .own b", { hasText: /^[1-9]/ }).waitFor();
+  await page.keyboard.up("Space");
+  await until(async () => !(await cleaner()).cleaner.on, "the release");
+
+  // The X of the mouth's direction, which is where the rotation takes +Y.
+  const rightward = ({ rotation: [x, y, z, w] }) => 2 * (x * y - z * w);
+  await page.keyboard.down("ArrowRight");
+  await until(async () => rightward(await cleaner()) > 0.5, "a turn to the right");
+});
+
+test("the example in docs/web.md runs", async (t) => {
+  const fresh = await startServer({ examples: true });
+  const page = await visit(t, "scene=none", { url: fresh.url, ready: false });
+  const example = readFileSync(join(root, "docs/web.md"), "utf8").match(/```js\n(.*?)```/s)[1];
+  const logged = page.waitForEvent("console", (message) => message.type() === "log");
+  const isOn = ([, { cleaner }]) => cleaner.on;
+
+  t.after(() => fresh.stop());
+  await page.route("**/example.js", (route) =>
+    route.fulfill({ contentType: "text/javascript", body: example }),
+  );
+  await page.evaluate(() => import("/example.js").then(() => true));
+  assert.equal((await (await logged).args()[0].jsonValue()).length, 3);
+  await until(async () =>
+    named(await fresh.ok("GET", "/v1/scenes/ghost-building/state"), "cleaner@").some(isOn),
+  );
 });
 
 test("a visitor to a full scene watches", async (t) => {

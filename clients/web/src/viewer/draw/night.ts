@@ -16,7 +16,7 @@ import backdropFragment from "./shaders/backdrop.fragment.glsl";
 import backdropVertex from "./shaders/backdrop.vertex.glsl";
 import nightSource from "./shaders/night.glsl";
 
-const LAMP_LIMIT = 16;
+const LAMP_LIMIT = 24;
 
 /** What is drawn after what. Ghosts follow halos and beams, which would wash their faces out. */
 export const Layer = {
