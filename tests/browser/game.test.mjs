@@ -97,6 +97,7 @@ test("a finger catches a ghost on a phone, where every control fits", async (t) 
   const screen = await page.context().newCDPSession(page);
   const [ghost, pixel] = await findGhost(page, "touch");
 
+  await nextPicture(page);
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [pixel] });
   await stepUntilCaught("touch", ghost);
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });

@@ -69,9 +69,9 @@ test("pause, step, the overlay and the status panel", async (t) => {
   await until(async () => (await tick()) === pausedAt + 1);
 
   const lines = await until(async () => {
-    await server.ok("POST", "/v1/scenes/watched/step", { ticks: 30 });
+    const { entities } = await server.ok("POST", "/v1/scenes/watched/step", { ticks: 30 });
     const found = Object.values((await server.ok("GET", "/v1/scenes/watched/lines")).lines);
-    return found.length === 2 && found;
+    return Object.values(entities).every(({ visible }) => visible) && found;
   });
   assert.equal(await page.evaluate(() => seen.lines), 0);
   await press(page, "Lines and colliders");
@@ -95,7 +95,9 @@ test("hostile names stay text, and a preset is started, edited and deleted under
 
   await server.ok("PUT", `/v1/presets/${encodeURIComponent(name)}`, { entities });
 
-  const page = await visit(t, `scene=${encodeURIComponent(name)}`, { ...TALL, ready: false });
+  // A request may be on its way when the scene is deleted.
+  const options = { ...TALL, ready: false, allowed: /status of 404/ };
+  const page = await visit(t, `scene=${encodeURIComponent(name)}`, options);
   await page.locator("#notice").getByText(name).waitFor();
   await press(page, "Choose a scene");
   await press(page, `Start ${name}`);
