@@ -90,7 +90,7 @@ test("a ghost is aimed at by mouse, caught, swallowed and counted, and a second 
   assert.equal(named(await stateOf("mouse"), "cleaner@").length, 2);
 });
 
-test("a finger catches a ghost on a phone, where every control fits", async (t) => {
+test("a finger catches a ghost on a phone, two zoom, and every control fits", async (t) => {
   await startNarrow("touch");
 
   const page = await visit(t, "scene=touch", PHONE);
@@ -103,6 +103,17 @@ test("a finger catches a ghost on a phone, where every control fits", async (t) 
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await step("touch", 300);
   await scoreIs(page, ".own", 1);
+
+  const landmark = async () => (await pixelOf(page, [10, 5, 0])).x;
+  const framed = await landmark();
+  const fingers = (spread) => [-1, 1].map((side, id) => ({ id, x: 195 + side * spread, y: 300 }));
+
+  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(40) });
+  await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(70) });
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await until(async () => (await landmark()) > framed + 20, "the pinch to zoom in");
+  await page.getByRole("button", { name: "Reset the camera" }).tap();
+  await until(async () => Math.abs((await landmark()) - framed) < 1, "the camera to be back");
 
   await page.getByRole("button", { name: "Tune" }).tap();
   for (const { width, height } of [PHONE.viewport, { width: 844, height: 390 }]) {

@@ -125,7 +125,7 @@ export class Visit {
   }
 
   resetCamera(): void {
-    this.director.moved = false;
+    this.director.frame(this.content, this.stand);
     this.measuredFor = "again";
   }
 
