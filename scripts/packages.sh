@@ -29,6 +29,9 @@ for group in "$@"; do
         library libcjson libcjson-dev
         library sqlite3 libsqlite3-dev
         library libcrypto libssl-dev
+        library expat libexpat1-dev
+        library libzip libzip-dev
+        library zlib zlib1g-dev
         library libwslay libwslay-dev /usr/include/wslay/wslay.h
         library libllhttp node-llhttp /usr/share/include/llhttp/llhttp.h
         [ -d /etc/ssl/certs ] || missing="$missing ca-certificates"

@@ -24,12 +24,12 @@ LLHTTP_FLAGS := $(call package_flags,libllhttp)
 endif
 
 CORE_FLAGS := -Icore
-API_FLAGS := $(CORE_FLAGS) -Iapi $(call package_flags,libcjson libcrypto)
+API_FLAGS := $(CORE_FLAGS) -Iapi $(call package_flags,libcjson libcrypto expat libzip zlib)
 SERVER_FLAGS := $(API_FLAGS) -Iserver -D_GNU_SOURCE $(LLHTTP_FLAGS) \
                 $(call package_flags,libuv sqlite3)
 
 CORE_LIBRARIES := -lm
-API_LIBRARIES := $(call package_libraries,libcjson libcrypto) $(CORE_LIBRARIES)
+API_LIBRARIES := $(call package_libraries,libcjson libcrypto expat libzip zlib) $(CORE_LIBRARIES)
 SERVER_LIBRARIES := $(call package_libraries,libuv sqlite3) -lwslay $(LLHTTP_LIBRARIES) -pthread \
                     $(API_LIBRARIES)
 

@@ -9,6 +9,7 @@
 #include "json/unicode.h"
 
 #include <assert.h>
+#include <string.h>
 
 // Each has a model, or windows to make one from.
 static const struct builtin {
@@ -63,28 +64,65 @@ static bool run_reader(ob_import *import, ob_error *error)
     if (!format->read(import, error)) {
         return false;
     }
-    asset->format = format->name;
+    if (import->from_axes != NULL && !import->axes_applied) {
+        ob_import_warn(import, "The file declares its own axes, so those given were not used.");
+    }
+
+    // A bundle's reader names the format of the model inside.
+    asset->format = asset->format != NULL ? asset->format : format->name;
     asset->warning_count = OB_BUFFER_COUNT(&import->warnings, const char *);
     asset->warnings = ob_arena_copy(asset->arena, import->warnings.data, import->warnings.size, 1);
     return (asset->warnings != NULL && !import->warnings.failed) || ob_fail_memory(error);
 }
 
-const ob_asset *ob_asset_read(const char *bytes, size_t size, ob_error *error)
+static bool find_axes(const char *name, ob_axes *from_axes, ob_error *error)
 {
+    for (size_t i = 0; ob_axes_names[i] != NULL; i++) {
+        if (strcmp(name, ob_axes_names[i]) == 0) {
+            *from_axes = ob_axes_inverse(&ob_axes_systems[i]);
+            return true;
+        }
+    }
+    return ob_fail(error, OB_INVALID_VALUE, "There are no axes called \"%s\".", name);
+}
+
+// The same file in other axes is another model.
+static bool add_axes_to_hash(ob_asset *asset, const char *axes, ob_error *error)
+{
+    const char *both = ob_arena_format(asset->arena, "%s %s", asset->hash, axes);
+
+    return both != NULL ? set_hash(asset, both, strlen(both), error) : ob_fail_memory(error);
+}
+
+const ob_asset *ob_asset_read(const char *bytes, size_t size, const ob_asset_options *options,
+                              ob_error *error)
+{
+    ob_asset_options given = options != NULL ? *options : (ob_asset_options){0};
     ob_asset *asset = create_asset(error);
-    ob_import import = {.bytes = bytes, .size = size, .asset = asset};
     ob_buffer converted = {0};
+    ob_axes from_axes;
+    ob_import import = {
+        .bytes = bytes,
+        .size = size,
+        .bundle = given.bundle,
+        .memory_limit = given.memory_limit > 0 ? given.memory_limit : OB_IMPORT_MEMORY,
+        .from_axes = given.axes != NULL ? &from_axes : NULL,
+        .asset = asset,
+    };
 
     if (asset == NULL) {
         return NULL;
     }
     asset->size = size;
 
-    bool ok = ob_text_to_utf8(&import.bytes, &import.size, &converted, error) &&
-              run_reader(&import, error) && set_hash(asset, bytes, size, error);
+    bool ok = (given.axes == NULL || find_axes(given.axes, &from_axes, error)) &&
+              ob_text_to_utf8(&import.bytes, &import.size, &converted, error) &&
+              run_reader(&import, error) && set_hash(asset, bytes, size, error) &&
+              (!import.axes_applied || add_axes_to_hash(asset, given.axes, error));
 
     ob_buffer_free(&converted);
     ob_buffer_free(&import.warnings);
+    ob_buffer_free(&import.images);
     if (!ok) {
         ob_arena_release(asset->arena);
         return NULL;
@@ -149,9 +187,23 @@ void ob_asset_summarize(const ob_asset *asset, ob_writer *writer)
     }
     ob_write_array_end(writer);
 
-    // No format that is read has either.
-    ob_write_raw(writer, "clips", "[]");
-    ob_write_integer(writer, "rigid_bodies", 0);
+    ob_write_array(writer, "morphs");
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        ob_write_text(writer, NULL, model->morphs[i].name);
+    }
+    ob_write_array_end(writer);
+
+    ob_write_array(writer, "clips");
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        ob_write_object(writer, NULL);
+        ob_write_text(writer, "name", model->clips[i].name);
+        ob_write_float(writer, "start", model->clips[i].start);
+        ob_write_float(writer, "end", model->clips[i].end);
+        ob_write_object_end(writer);
+    }
+    ob_write_array_end(writer);
+
+    ob_write_integer(writer, "rigid_bodies", model->physique.body_count);
     ob_write_integer(writer, "windows", asset->windows != NULL ? asset->windows->count : 0);
 
     ob_write_object(writer, "bounds");

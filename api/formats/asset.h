@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "formats/bundle.h"
 #include "model/model.h"
 #include "model/windows.h"
 #include "json/writer.h"
@@ -11,8 +12,8 @@
 
 typedef struct ob_asset {
     ob_arena *arena;
-    const char *format; // "obj", "windows" or "builtin"
-    const char *hash;   // SHA-256 in hex: of the file, or of a built-in's GLB
+    const char *format; // such as "obj", "windows" or "builtin"
+    const char *hash;   // SHA-256 in hex: of the file (and its axes), or of a built-in's GLB
     size_t size;        // of the file, in bytes; 0 for a built-in
 
     const ob_model *model;     // never NULL: a windows file's model is its building
@@ -22,8 +23,20 @@ typedef struct ob_asset {
     size_t warning_count;
 } ob_asset;
 
-// Recognises the file by its content. The caller releases the result's arena.
-const ob_asset *ob_asset_read(const char *bytes, size_t size, ob_error *error);
+enum {
+    OB_ASSET_SIZE_LIMIT = 256 << 20
+};
+#define OB_IMPORT_MEMORY ((size_t)2 << 30)
+
+typedef struct ob_asset_options {
+    const char *axes;    // one of ob_axes_names, for a file that declares none; or NULL
+    ob_bundle *bundle;   // the files beside it, or NULL
+    size_t memory_limit; // for reading it, in bytes; 0 means OB_IMPORT_MEMORY
+} ob_asset_options;
+
+// Recognises the file by its content. `options` may be NULL. The caller releases the result.
+const ob_asset *ob_asset_read(const char *bytes, size_t size, const ob_asset_options *options,
+                              ob_error *error);
 
 static inline const ob_asset *ob_asset_retain(const ob_asset *asset)
 {
@@ -45,6 +58,7 @@ const char *ob_asset_builtin_name(size_t index);
 // Makes a built-in asset. The caller releases the result's arena.
 const ob_asset *ob_asset_builtin(size_t index, ob_error *error);
 
-// Writes, into an object that is open: format, hash, size, points, triangles, joints (names),
-// clips, rigid_bodies, windows (a count), bounds ({"min", "max"}) and warnings.
+// Writes, into an object that is open: format, hash, size, points, triangles, joints and morphs
+// (names), clips (name, start and end), rigid_bodies, windows (a count), bounds ({"min", "max"})
+// and warnings.
 void ob_asset_summarize(const ob_asset *asset, ob_writer *writer);

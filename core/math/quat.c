@@ -57,3 +57,36 @@ ob_quat ob_quat_mix(ob_quat a, ob_quat b, float t)
         a.w * keep + b.w * take,
     });
 }
+
+ob_quat ob_quat_slerp(ob_quat a, ob_quat b, float t)
+{
+    double cosine = fabsf(ob_quat_dot(a, b));
+
+    // Under about five degrees the two differ by less than 1e-5 radians.
+    if (cosine > 0.999) {
+        return ob_quat_mix(a, b, t);
+    }
+
+    // A straight blend goes through the same rotations, so only its parameter needs correcting.
+    double angle = ob_atan2(sqrt(1 - cosine * cosine), cosine);
+    double keep = ob_sin((1 - t) * angle);
+    double take = ob_sin(t * angle);
+    return ob_quat_mix(a, b, (float)(take / (keep + take)));
+}
+
+// Each case is the quaternion times four times one of its parts; the largest has the most digits.
+ob_quat ob_quat_from_axes(ob_vec3 x, ob_vec3 y, ob_vec3 z)
+{
+    float trace = x.x + y.y + z.z;
+
+    if (trace > 0) {
+        return ob_quat_normalize((ob_quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + trace});
+    }
+    if (x.x >= y.y && x.x >= z.z) {
+        return ob_quat_normalize((ob_quat){1 + 2 * x.x - trace, x.y + y.x, z.x + x.z, y.z - z.y});
+    }
+    if (y.y >= z.z) {
+        return ob_quat_normalize((ob_quat){x.y + y.x, 1 + 2 * y.y - trace, y.z + z.y, z.x - x.z});
+    }
+    return ob_quat_normalize((ob_quat){z.x + x.z, y.z + z.y, 1 + 2 * z.z - trace, x.y - y.x});
+}

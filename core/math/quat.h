@@ -60,3 +60,9 @@ ob_quat ob_quat_facing(ob_vec3 forward);
 
 // Blends the short way round. The speed is even only over small turns.
 ob_quat ob_quat_mix(ob_quat a, ob_quat b, float t);
+
+// The same at an even speed, which costs more.
+ob_quat ob_quat_slerp(ob_quat a, ob_quat b, float t);
+
+// The turn that takes the axes to these, which are unit, at right angles and right-handed.
+ob_quat ob_quat_from_axes(ob_vec3 x, ob_vec3 y, ob_vec3 z);

@@ -108,3 +108,102 @@ ob_vec3 ob_matrix_point(const ob_matrix *matrix, ob_vec3 point)
         row_times(matrix->m[2], point),
     };
 }
+
+static ob_vec3 column_of(const ob_matrix *matrix, int column)
+{
+    return (ob_vec3){matrix->m[0][column], matrix->m[1][column], matrix->m[2][column]};
+}
+
+static ob_vec3 combine(ob_vec3 x, ob_vec3 y, ob_vec3 z, ob_vec3 amounts)
+{
+    return ob_add_scaled(ob_add_scaled(ob_scale(x, amounts.x), y, amounts.y), z, amounts.z);
+}
+
+ob_vec3 ob_matrix_direction(const ob_matrix *matrix, ob_vec3 direction)
+{
+    return combine(column_of(matrix, 0), column_of(matrix, 1), column_of(matrix, 2), direction);
+}
+
+bool ob_matrix_mirrors(const ob_matrix *matrix)
+{
+    return ob_dot(ob_cross(column_of(matrix, 0), column_of(matrix, 1)), column_of(matrix, 2)) < 0;
+}
+
+ob_vec3 ob_matrix_normal(const ob_matrix *matrix, ob_vec3 normal)
+{
+    ob_vec3 x = column_of(matrix, 0);
+    ob_vec3 y = column_of(matrix, 1);
+    ob_vec3 z = column_of(matrix, 2);
+    ob_vec3 turned = combine(ob_cross(y, z), ob_cross(z, x), ob_cross(x, y), normal);
+
+    return ob_normalize(ob_scale(turned, ob_matrix_mirrors(matrix) ? -1 : 1), normal);
+}
+
+static double cofactor(const ob_matrix *matrix, int row, int column)
+{
+    const float *a = matrix->m[(row + 1) % 3];
+    const float *b = matrix->m[(row + 2) % 3];
+    int i = (column + 1) % 3;
+    int k = (column + 2) % 3;
+
+    return (double)a[i] * b[k] - (double)a[k] * b[i];
+}
+
+bool ob_matrix_invert(const ob_matrix *matrix, ob_matrix *inverse)
+{
+    double determinant = 0;
+    double volume = 1; // that the columns would span at right angles
+    ob_matrix result;
+
+    for (int i = 0; i < 3; i++) {
+        determinant += matrix->m[0][i] * cofactor(matrix, 0, i);
+        volume *= ob_length(column_of(matrix, i));
+    }
+    if (!(fabs(determinant) > 1e-6 * volume && fabs(determinant) > 1e-30)) {
+        return false;
+    }
+
+    for (int row = 0; row < 3; row++) {
+        double shift = 0;
+
+        for (int i = 0; i < 3; i++) {
+            double element = cofactor(matrix, i, row) / determinant;
+
+            result.m[row][i] = (float)element;
+            shift -= element * matrix->m[i][3];
+        }
+        result.m[row][3] = (float)shift;
+    }
+    *inverse = result;
+    return true;
+}
+
+ob_transform ob_matrix_decompose(const ob_matrix *matrix)
+{
+    ob_vec3 axes[3] = {column_of(matrix, 0), column_of(matrix, 1), column_of(matrix, 2)};
+    float sizes[3] = {ob_length(axes[0]), ob_length(axes[1]), ob_length(axes[2])};
+
+    if (ob_matrix_mirrors(matrix)) {
+        axes[0] = ob_scale(axes[0], -1);
+        sizes[0] = -sizes[0];
+    }
+
+    // Start from the longest axis, so that one that is scaled to nothing is made from the others.
+    int first = fabsf(sizes[0]) >= sizes[1] && fabsf(sizes[0]) >= sizes[2] ? 0
+                : sizes[1] >= sizes[2]                                     ? 1
+                                                                           : 2;
+    ob_vec3 *a = &axes[first];
+    ob_vec3 *b = &axes[(first + 1) % 3];
+    ob_vec3 *c = &axes[(first + 2) % 3];
+
+    *a = ob_normalize(*a, OB_AXIS_X);
+    ob_vec3 spare = ob_normalize(ob_cross(*c, *a), ob_cross(ob_sideways(*a), *a));
+    *c = ob_normalize(ob_cross(*a, *b), ob_cross(*a, spare));
+    *b = ob_cross(*c, *a);
+
+    return (ob_transform){
+        .position = column_of(matrix, 3),
+        .rotation = ob_quat_from_axes(axes[0], axes[1], axes[2]),
+        .scale = {sizes[0], sizes[1], sizes[2]},
+    };
+}

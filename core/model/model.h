@@ -4,6 +4,8 @@
 // point has one for each side of a seam or a hard edge.
 #pragma once
 
+#include "model/clip.h"
+#include "model/physique.h"
 #include "model/rig.h"
 
 enum {
@@ -21,6 +23,27 @@ typedef struct ob_triangle {
     uint32_t vertices[3]; // anticlockwise, seen from outside
 } ob_triangle;
 
+typedef struct ob_image {
+    const char *name;
+    const char *media_type; // "image/png" or "image/jpeg"
+    const char *bytes;
+    size_t size;
+    bool has_alpha; // it may have pixels that are not opaque
+} ob_image;
+
+typedef enum ob_wrap {
+    OB_WRAP_REPEAT,
+    OB_WRAP_CLAMP,
+    OB_WRAP_MIRROR,
+} ob_wrap;
+
+// What the texture's alpha does.
+typedef enum ob_alpha {
+    OB_ALPHA_IGNORED,
+    OB_ALPHA_CUTS, // what is under `cutoff` is not drawn
+    OB_ALPHA_BLENDS,
+} ob_alpha;
+
 typedef struct ob_material {
     const char *name;
     ob_vec3 color;    // linear
@@ -30,6 +53,11 @@ typedef struct ob_material {
     float roughness;
     bool double_sided;
     bool unlit; // shows its colour times the vertices', whatever the light
+
+    const ob_image *texture; // multiplies the colour; or NULL
+    ob_wrap wrap[2];
+    ob_alpha alpha;
+    float cutoff;
 } ob_material;
 
 // A run of triangles that share a material. The parts cover the triangles, in order.
@@ -39,9 +67,18 @@ typedef struct ob_part {
     ob_material material;
 } ob_part;
 
+// A shape that can be blended in, before skinning. It lists only the points that it moves.
+typedef struct ob_morph {
+    const char *name;
+    float weight; // at rest
+    uint32_t count;
+    const uint32_t *points;
+    const ob_vec3 *offsets;
+} ob_morph;
+
 typedef struct ob_model {
-    ob_points points;
-    ob_vec3 lower, upper; // the points' bounds
+    ob_points points;     // as they are bound, which need not be how they rest
+    ob_vec3 lower, upper; // the bounds at rest, morphed and skinned
 
     const ob_vertex *vertices;
     uint32_t vertex_count;
@@ -51,6 +88,11 @@ typedef struct ob_model {
     uint32_t part_count;
 
     const ob_rig *rig; // NULL without a skeleton
+    const ob_morph *morphs;
+    uint32_t morph_count;
+    const ob_clip *clips;
+    uint32_t clip_count;
+    ob_physique physique;
 } ob_model;
 
 // A unit normal for each of `points`, which are the model's, moved: the mean of its triangles',

@@ -54,6 +54,13 @@ bool ob_rig_finish(ob_rig *rig, ob_arena *arena, uint32_t point_count)
     uint32_t *starts = OB_ARENA_NEW(arena, uint32_t, ob_block_count(point_count) + 1);
     block_writer writer = {0};
 
+    if (!ob_names_init(&rig->names, arena, rig->joint_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; rig->joints != NULL && i < rig->joint_count; i++) {
+        ob_names_add(&rig->names, rig->joints[i].name, i);
+    }
+
     rig->blocks = (ob_skin_blocks){.starts = starts};
     if (starts != NULL && write_blocks(&writer, rig, point_count, starts)) {
         rig->blocks.joints = ob_arena_copy(arena, writer.joints.data, writer.joints.size, 1);

@@ -5,6 +5,10 @@
 #include "math/points.h"
 #include "math/transform.h"
 
+enum {
+    OB_JOINT_LIMIT = 4096
+};
+
 typedef struct ob_joint {
     const char *name;
     uint32_t parent;        // an earlier joint, or OB_NONE
@@ -13,7 +17,7 @@ typedef struct ob_joint {
 } ob_joint;
 
 typedef struct ob_influence {
-    uint32_t joint;
+    uint32_t joint; // or the rig's joint_count, for a point that no joint moves
     float weight;
 } ob_influence;
 
@@ -35,9 +39,10 @@ typedef struct ob_rig {
     const ob_influence *influences;
 
     ob_skin_blocks blocks;
+    ob_names names; // of the joints
 } ob_rig;
 
-// Derives `blocks` from the other fields. False if memory ran out.
+// Derives `blocks` and `names` from the other fields. False if memory ran out.
 bool ob_rig_finish(ob_rig *rig, ob_arena *arena, uint32_t point_count);
 
 // A rope's rig: `links` + 1 joints named "link.N", evenly along +Z from `start` to `end`. A point

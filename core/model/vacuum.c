@@ -20,13 +20,16 @@ enum {
 };
 
 // They glow a little, since the night would leave nothing of their colour.
-#define FINISH(title, r, g, b, metal, rough)                                                  \
-    {                                                                                         \
-        title, {r, g, b}, 1, {0.1f * (r), 0.1f * (g), 0.1f * (b)}, metal, rough, false, false \
+#define FINISH(title, red, green, blue, metal, rough)                                   \
+    {                                                                                   \
+        .name = (title), .color = {red, green, blue}, .opacity = 1,                     \
+        .emissive = {0.1f * (red), 0.1f * (green), 0.1f * (blue)}, .metallic = (metal), \
+        .roughness = (rough)                                                            \
     }
-#define GLOW(title)                                                       \
-    {                                                                     \
-        title, {0.2f, 1, 0.8f}, 1, {0.2f, 1, 0.8f}, 0, 0.5f, false, false \
+#define GLOW(title)                                                                           \
+    {                                                                                         \
+        .name = (title), .color = {0.2f, 1, 0.8f}, .opacity = 1, .emissive = {0.2f, 1, 0.8f}, \
+        .roughness = 0.5f                                                                     \
     }
 
 static const ob_material enamel = FINISH("enamel", 0.72f, 0.06f, 0.04f, 0.1f, 0.3f);

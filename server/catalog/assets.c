@@ -62,7 +62,7 @@ static const ob_asset *load(catalog *self, const char *name, ob_error *error)
     const ob_asset *asset = NULL;
 
     if (store_read_asset(self->db, name, &file, error)) {
-        asset = ob_asset_read(file.data, file.size, error);
+        asset = ob_asset_read(file.data, file.size, NULL, error);
     } else if (error->code == OB_NOT_FOUND) {
         ob_error_set(error, OB_NOT_FOUND, "%s Upload it first, with PUT /v1/assets/{name}.",
                      error->detail);

@@ -30,7 +30,7 @@ static bool check_name(call *self)
 
 static bool read_upload(call *self)
 {
-    self->asset = ob_asset_read(self->request->body, self->request->body_size, &self->error);
+    self->asset = ob_asset_read(self->request->body, self->request->body_size, NULL, &self->error);
     return self->asset != NULL;
 }
 

@@ -9,7 +9,7 @@
 
 static const ob_asset *read_text(const char *text, ob_error *error)
 {
-    return ob_asset_read(text, strlen(text), error);
+    return ob_asset_read(text, strlen(text), NULL, error);
 }
 
 TEST(a_windows_file_keeps_its_order_and_ignores_extras)
@@ -116,7 +116,7 @@ TEST(other_formats_are_refused_by_name)
         assert_contains(error.detail, cases[i][1]);
         assert_int_equal(error.code, OB_UNSUPPORTED_FORMAT);
     }
-    assert_null(ob_asset_read(binary_stl, sizeof binary_stl, &error));
+    assert_null(ob_asset_read(binary_stl, sizeof binary_stl, NULL, &error));
     assert_contains(error.detail, "STL");
 }
 

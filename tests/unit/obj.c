@@ -19,7 +19,7 @@ static const ob_asset *try_bytes(const char *bytes, size_t size, ob_error *error
     require(copy != NULL, "no memory");
     memcpy(copy, bytes, size);
 
-    const ob_asset *asset = ob_asset_read(copy, size, error);
+    const ob_asset *asset = ob_asset_read(copy, size, NULL, error);
     free(copy);
     return asset;
 }
@@ -208,7 +208,7 @@ TEST(too_many_points_are_refused)
     for (int i = 0; i <= OB_POINT_LIMIT; i++) {
         ob_buffer_text(&text, "v 0 0 0\n");
     }
-    assert_null(ob_asset_read(text.data, text.size, &error));
+    assert_null(ob_asset_read(text.data, text.size, NULL, &error));
     assert_int_equal(error.code, OB_LIMIT);
     assert_contains(error.detail, "Line 2000001");
     ob_buffer_free(&text);
