@@ -1,0 +1,146 @@
+#include "formats/image.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "formats/images/codecs.h"
+
+enum {
+    PATH_LIMIT = 4096,
+    SLOT_COUNT = 2 * PATH_LIMIT,
+};
+
+// The paths that have been asked for, as a hash table.
+typedef struct known_paths {
+    size_t count;
+    struct known_path {
+        const char *path;
+        const ob_image *image;
+    } slots[SLOT_COUNT];
+} known_paths;
+
+static bool starts_with(const ob_image *file, const char *mark)
+{
+    return file->size >= strlen(mark) && memcmp(file->bytes, mark, strlen(mark)) == 0;
+}
+
+static bool prepare(ob_image *image, ob_error *error)
+{
+    if (starts_with(image, "\x89PNG\r\n\x1A\n")) {
+        return ob_png_check(image, error);
+    }
+    if (starts_with(image, "\xFF\xD8\xFF")) {
+        return ob_jpeg_check(image, error);
+    }
+    return ob_fail(error, OB_BAD_FILE, "it is not PNG or JPEG");
+}
+
+static bool keep(ob_import *import, const ob_image *passing, const ob_image **image,
+                 ob_error *error)
+{
+    if (!ob_import_charge(import, passing->size, 1, error)) {
+        return false;
+    }
+
+    ob_arena *arena = import->asset->arena;
+    ob_image kept = *passing;
+
+    kept.name = ob_arena_text(arena, passing->name);
+    kept.bytes = ob_arena_copy(arena, passing->bytes, passing->size, 1);
+    if (kept.name != NULL && kept.bytes != NULL) {
+        *image = ob_arena_copy(arena, &kept, 1, sizeof kept);
+    }
+    return *image != NULL || ob_fail_memory(error);
+}
+
+bool ob_image_from_bytes(ob_import *import, const char *name, const char *bytes, size_t size,
+                         const ob_image **image, ob_error *error)
+{
+    ob_image passing = {.name = name, .bytes = bytes, .size = size};
+    ob_error problem;
+
+    *image = NULL;
+    if (prepare(&passing, &problem)) {
+        return keep(import, &passing, image, error);
+    }
+    ob_import_warn(import, "The texture \"%.255s\" is left out: %s.", name, problem.detail);
+    return true;
+}
+
+// Without the folders, which may be those of the author's machine.
+static const char *base_name(const char *path)
+{
+    const char *name = path;
+
+    for (; *path != '\0'; path++) {
+        name = *path == '/' || *path == '\\' ? path + 1 : name;
+    }
+    return name;
+}
+
+static bool load(ob_import *import, const char *path, const ob_image **image, ob_error *error)
+{
+    const char *bytes = NULL;
+    size_t size = 0;
+    ob_error problem;
+
+    if (ob_import_open(import, path, &bytes, &size, &problem)) {
+        return ob_image_from_bytes(import, base_name(path), bytes, size, image, error);
+    }
+    if (problem.code == OB_OUT_OF_MEMORY || problem.code == OB_LIMIT) {
+        *error = problem;
+        return false;
+    }
+    if (problem.code != OB_NOT_FOUND) {
+        ob_import_warn(import, "A texture is left out. %s", problem.detail);
+    } else {
+        ob_import_warn(import, "The texture \"%.255s\" is missing.%s", path,
+                       import->bundle == NULL ? " Upload it with the model, in a zip." : "");
+    }
+    return true;
+}
+
+static known_paths *paths_of(ob_import *import)
+{
+    if (import->images.size == 0 && ob_buffer_extend(&import->images, sizeof(known_paths))) {
+        memset(import->images.data, 0, sizeof(known_paths));
+    }
+    return import->images.failed ? NULL : OB_BUFFER_ITEMS(&import->images, known_paths);
+}
+
+static struct known_path *find_slot(known_paths *known, const char *path)
+{
+    size_t index = ob_hash_mix(ob_hash_text(path)) % SLOT_COUNT;
+
+    while (known->slots[index].path != NULL && strcmp(known->slots[index].path, path) != 0) {
+        index = (index + 1) % SLOT_COUNT;
+    }
+    return &known->slots[index];
+}
+
+bool ob_image_from_path(ob_import *import, const char *path, const ob_image **image,
+                        ob_error *error)
+{
+    known_paths *known = paths_of(import);
+
+    if (known == NULL) {
+        return ob_fail_memory(error);
+    }
+
+    struct known_path *slot = find_slot(known, path);
+
+    *image = slot->image;
+    if (slot->path != NULL) {
+        return true;
+    }
+    if (known->count == PATH_LIMIT) {
+        ob_import_warn(import, "Textures past the first %d are left out.", PATH_LIMIT);
+        return true;
+    }
+    if (!ob_import_charge(import, strlen(path) + 1, 1, error) ||
+        !load(import, path, image, error)) {
+        return false;
+    }
+    known->count++;
+    *slot = (struct known_path){ob_arena_text(import->asset->arena, path), *image};
+    return slot->path != NULL || ob_fail_memory(error);
+}
