@@ -5,6 +5,7 @@
 #include "math/vec3.h"
 
 #include <stdint.h>
+#include <string.h>
 
 // The lanes of the widest kernel set. Arrays are padded to a multiple of it, so that no kernel has
 // a tail to treat apart. The padding holds anything.
@@ -33,6 +34,15 @@ static inline bool ob_points_init(ob_points *points, ob_arena *arena, uint32_t c
     }
     *points = (ob_points){all, all + padded, all + 2 * padded, count};
     return true;
+}
+
+static inline void ob_points_copy(const ob_points *from, const ob_points *to)
+{
+    size_t size = (size_t)ob_block_count(from->count) * OB_BLOCK * sizeof(float);
+
+    memcpy(to->x, from->x, size);
+    memcpy(to->y, from->y, size);
+    memcpy(to->z, from->z, size);
 }
 
 static inline ob_vec3 ob_points_get(const ob_points *points, uint32_t index)

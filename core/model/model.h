@@ -95,6 +95,11 @@ typedef struct ob_model {
     ob_physique physique;
 } ob_model;
 
+static inline uint32_t ob_joint_count(const ob_model *model)
+{
+    return model->rig != NULL ? model->rig->joint_count : 0;
+}
+
 // A unit normal for each of `points`, which are the model's, moved: the mean of its triangles',
 // weighted by area. A point in no triangle gets +Y.
 void ob_model_normals(const ob_model *model, const ob_points *points, const ob_points *normals);

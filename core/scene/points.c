@@ -4,7 +4,6 @@
 #include "model/skin.h"
 
 #include <assert.h>
-#include <string.h>
 
 static void deform(const ob_scene *scene, const ob_entity *entity, bool on_rest)
 {
@@ -25,15 +24,6 @@ static bool changes_rest_shape(const ob_definition *definition)
         }
     }
     return false;
-}
-
-static void copy_points(const ob_points *from, const ob_points *to)
-{
-    size_t size = (size_t)ob_block_count(from->count) * OB_BLOCK * sizeof(float);
-
-    memcpy(to->x, from->x, size);
-    memcpy(to->y, from->y, size);
-    memcpy(to->z, from->z, size);
 }
 
 static void pose(const ob_scene *scene, const ob_entity *entity, const ob_points *rest)
@@ -65,7 +55,7 @@ const ob_points *ob_scene_points(ob_scene *scene, const ob_entity *entity)
 
     points->count = rest->count;
     if (changes_rest_shape(entity->definition)) {
-        copy_points(rest, points);
+        ob_points_copy(rest, points);
         deform(scene, entity, true);
         rest = points;
     }
