@@ -26,13 +26,13 @@ async function fetchModel(name) {
 
   const jsonEnd = 20 + bytes.readUInt32LE(12);
   const json = JSON.parse(bytes.subarray(20, jsonEnd));
-  const floats = (attribute) => {
-    const accessor = json.accessors[json.meshes[0].primitives[0].attributes[attribute]];
-    const view = json.bufferViews[accessor.bufferView];
-    return Array.from({ length: view.byteLength / 4 }, (_, i) =>
-      bytes.readFloatLE(jsonEnd + 8 + view.byteOffset + 4 * i),
-    );
-  };
+  const floats = (attribute) =>
+    json.meshes[0].primitives.flatMap(({ attributes }) => {
+      const view = json.bufferViews[json.accessors[attributes[attribute]].bufferView];
+      return Array.from({ length: view.byteLength / 4 }, (_, i) =>
+        bytes.readFloatLE(jsonEnd + 8 + view.byteOffset + 4 * i),
+      );
+    });
   return { bytes, json, floats, triangles: info.totalTriangleCount };
 }
 

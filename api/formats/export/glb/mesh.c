@@ -1,0 +1,252 @@
+// The one mesh, and its primitives' arrays.
+#include "formats/export/glb/primitives.h"
+#include "formats/export/surface.h"
+#include "formats/export/weights.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    SET_SIZE = 4 // joints in each JOINTS_n
+};
+
+typedef struct mesh {
+    ob_glb *file;
+    ob_primitives primitives;
+    const uint32_t *targets;
+    bool mapped, colored;
+    ob_influence *sorted; // room for one point's
+
+    // The present primitive's.
+    const ob_vertex *vertices;
+    uint32_t count;
+} mesh;
+
+static void add_attribute(const mesh *self, const char *name, const char *type, int component)
+{
+    ob_write_integer(&self->file->json, name,
+                     ob_glb_array(self->file, OB_GLB_VERTICES, type, component, self->count));
+}
+
+static void add_points(const mesh *self)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        float point = (float)self->vertices[i].point;
+
+        ob_buffer_append(self->file->out, &point, sizeof point);
+    }
+    add_attribute(self, "_POINT", "SCALAR", OB_GLB_FLOAT);
+}
+
+static void add_positions(const mesh *self)
+{
+    ob_glb *file = self->file;
+    ob_vec3 lower = {INFINITY, INFINITY, INFINITY};
+    ob_vec3 upper = ob_scale(lower, -1);
+
+    for (uint32_t i = 0; i < self->count; i++) {
+        ob_vec3 position = ob_points_get(&file->model->points, self->vertices[i].point);
+
+        lower = ob_vec3_min(lower, position);
+        upper = ob_vec3_max(upper, position);
+        ob_buffer_append(file->out, &position, sizeof position);
+    }
+
+    uint32_t view = ob_glb_view(file, OB_GLB_VERTICES);
+    ob_write_integer(&file->json, "POSITION",
+                     ob_glb_open_accessor(file, view, "VEC3", OB_GLB_FLOAT, self->count));
+    ob_write_vec3(&file->accessors, "min", lower);
+    ob_write_vec3(&file->accessors, "max", upper);
+    ob_write_object_end(&file->accessors);
+}
+
+static void add_field(const mesh *self, const char *name, const char *type, size_t offset,
+                      size_t size)
+{
+    char *to = ob_buffer_extend(self->file->out, self->count * size);
+
+    for (uint32_t i = 0; to != NULL && i < self->count; i++) {
+        memcpy(to + i * size, (const char *)&self->vertices[i] + offset, size);
+    }
+    add_attribute(self, name, type, OB_GLB_FLOAT);
+}
+
+// Joint 0 with no weight, where a vertex has fewer. Gives whether any has more.
+static bool add_weight_set(const mesh *self, uint32_t set, ob_buffer *weights)
+{
+    bool more = false;
+    char name[32];
+
+    ob_buffer_truncate(weights, 0);
+    for (uint32_t i = 0; i < self->count; i++) {
+        uint32_t count =
+            ob_weights_sort(self->file->model->rig, self->vertices[i].point, self->sorted);
+        uint16_t four_joints[SET_SIZE] = {0};
+        float four_weights[SET_SIZE] = {0};
+
+        for (uint32_t k = 0; k < SET_SIZE && set * SET_SIZE + k < count; k++) {
+            four_joints[k] = (uint16_t)self->sorted[set * SET_SIZE + k].joint;
+            four_weights[k] = self->sorted[set * SET_SIZE + k].weight;
+        }
+        ob_buffer_append(self->file->out, four_joints, sizeof four_joints);
+        ob_buffer_append(weights, four_weights, sizeof four_weights);
+        more = more || count > (set + 1) * SET_SIZE;
+    }
+    snprintf(name, sizeof name, "JOINTS_%u", set);
+    add_attribute(self, name, "VEC4", OB_GLB_UNSIGNED_SHORT);
+
+    ob_buffer_append(self->file->out, weights->data, weights->size);
+    snprintf(name, sizeof name, "WEIGHTS_%u", set);
+    add_attribute(self, name, "VEC4", OB_GLB_FLOAT);
+    return more;
+}
+
+static bool add_weights(const mesh *self, ob_error *error)
+{
+    uint64_t set_size = (uint64_t)self->count * SET_SIZE * (sizeof(uint16_t) + sizeof(float));
+    ob_buffer weights = {0};
+    bool more = true;
+    bool ok = true;
+
+    for (uint32_t set = 0; ok && more; set++) {
+        more = add_weight_set(self, set, &weights);
+        ok = weights.failed ? ob_fail_memory(error) : ob_glb_has_room(self->file, set_size, error);
+    }
+    ob_buffer_free(&weights);
+    return ok;
+}
+
+static bool add_attributes(const mesh *self, ob_error *error)
+{
+    ob_write_object(&self->file->json, "attributes");
+    add_points(self);
+    add_positions(self);
+    add_field(self, "NORMAL", "VEC3", offsetof(ob_vertex, normal), sizeof(ob_vec3));
+    if (self->mapped) {
+        add_field(self, "TEXCOORD_0", "VEC2", offsetof(ob_vertex, uv), 2 * sizeof(float));
+    }
+    if (self->colored) {
+        add_field(self, "COLOR_0", "VEC3", offsetof(ob_vertex, color), sizeof(ob_vec3));
+    }
+
+    bool ok = self->file->model->rig == NULL || add_weights(self, error);
+    ob_write_object_end(&self->file->json);
+    return ok;
+}
+
+static uint32_t add_indices(const mesh *self, const ob_part *part)
+{
+    const ob_triangle *triangles = &self->primitives.triangles[part->first_triangle];
+    size_t count = 3 * (size_t)part->triangle_count;
+    bool wide = self->count > UINT16_MAX; // the largest index would restart a strip
+
+    if (wide) {
+        ob_buffer_append(self->file->out, triangles, part->triangle_count * sizeof *triangles);
+    }
+    for (size_t i = 0; !wide && i < count; i++) {
+        uint16_t index = (uint16_t)triangles[i / 3].vertices[i % 3];
+
+        ob_buffer_append(self->file->out, &index, sizeof index);
+    }
+    return ob_glb_array(self->file, OB_GLB_INDICES, "SCALAR",
+                        wide ? OB_GLB_UNSIGNED_INT : OB_GLB_UNSIGNED_SHORT, count);
+}
+
+static void write_targets(ob_writer *json, const uint32_t *accessors, uint32_t count)
+{
+    ob_write_array(json, "targets");
+    for (uint32_t i = 0; i < count; i++) {
+        ob_write_object(json, NULL);
+        ob_write_integer(json, "POSITION", accessors[i]);
+        ob_write_object_end(json);
+    }
+    ob_write_array_end(json);
+}
+
+static bool add_primitive(mesh *self, size_t index, ob_error *error)
+{
+    const ob_model *model = self->file->model;
+    const ob_primitive *primitive = &self->primitives.list[index];
+    ob_writer *json = &self->file->json;
+
+    self->vertices = &self->primitives.vertices[primitive->first];
+    self->count = primitive->count;
+
+    ob_write_object(json, NULL);
+    if (primitive->part == OB_NONE) {
+        ob_write_integer(json, "mode", 0);
+    } else {
+        ob_write_integer(json, "indices", add_indices(self, &model->parts[primitive->part]));
+        ob_write_integer(json, "material", primitive->part);
+    }
+    if (model->morph_count > 0) {
+        write_targets(json, &self->targets[index * model->morph_count], model->morph_count);
+    }
+
+    bool ok = add_attributes(self, error);
+    ob_write_object_end(json);
+    return ok;
+}
+
+static void write_morphs(ob_writer *json, const ob_model *model)
+{
+    ob_write_array(json, "weights");
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        ob_write_float(json, NULL, model->morphs[i].weight);
+    }
+    ob_write_array_end(json);
+
+    ob_write_object(json, "extras");
+    ob_write_array(json, "targetNames");
+    for (uint32_t i = 0; i < model->morph_count; i++) {
+        ob_write_text(json, NULL, model->morphs[i].name);
+    }
+    ob_write_array_end(json);
+    ob_write_object_end(json);
+}
+
+static bool prepare(mesh *self)
+{
+    const ob_model *model = self->file->model;
+
+    self->mapped = ob_model_is_mapped(model);
+    self->colored = ob_model_is_colored(model);
+    self->sorted = OB_ARENA_NEW(self->file->scratch, ob_influence, ob_weights_most(model));
+    if (self->sorted == NULL ||
+        !ob_primitives_split(&self->primitives, model, self->file->scratch)) {
+        return false;
+    }
+    if (model->morph_count > 0) {
+        self->targets = ob_glb_add_targets(self->file, &self->primitives);
+    }
+    return model->morph_count == 0 || self->targets != NULL;
+}
+
+bool ob_glb_add_mesh(ob_glb *file, ob_error *error)
+{
+    mesh self = {.file = file};
+    ob_writer *json = &file->json;
+
+    if (file->model->points.count == 0) {
+        return true;
+    }
+    if (!prepare(&self)) {
+        return ob_fail_memory(error);
+    }
+
+    ob_write_array(json, "meshes");
+    ob_write_object(json, NULL);
+    ob_write_array(json, "primitives");
+    for (uint32_t i = 0; i < self.primitives.count; i++) {
+        if (!add_primitive(&self, i, error)) {
+            return false;
+        }
+    }
+    ob_write_array_end(json);
+    if (file->model->morph_count > 0) {
+        write_morphs(json, file->model);
+    }
+    ob_write_object_end(json);
+    ob_write_array_end(json);
+    return true;
+}
