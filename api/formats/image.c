@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "formats/images/codecs.h"
+#include "formats/paths.h"
 
 enum {
     PATH_LIMIT = 4096,
@@ -66,17 +67,6 @@ bool ob_image_from_bytes(ob_import *import, const char *name, const char *bytes,
     return true;
 }
 
-// Without the folders, which may be those of the author's machine.
-static const char *base_name(const char *path)
-{
-    const char *name = path;
-
-    for (; *path != '\0'; path++) {
-        name = *path == '/' || *path == '\\' ? path + 1 : name;
-    }
-    return name;
-}
-
 static bool load(ob_import *import, const char *path, const ob_image **image, ob_error *error)
 {
     const char *bytes = NULL;
@@ -84,7 +74,7 @@ static bool load(ob_import *import, const char *path, const ob_image **image, ob
     ob_error problem;
 
     if (ob_import_open(import, path, &bytes, &size, &problem)) {
-        return ob_image_from_bytes(import, base_name(path), bytes, size, image, error);
+        return ob_image_from_bytes(import, ob_path_base(path), bytes, size, image, error);
     }
     if (problem.code == OB_OUT_OF_MEMORY || problem.code == OB_LIMIT) {
         *error = problem;
