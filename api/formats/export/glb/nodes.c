@@ -1,31 +1,9 @@
 // The scene, the skeleton and the skin.
+#include "formats/export/family.h"
 #include "formats/export/glb/file.h"
 #include "formats/export/weights.h"
 
-// Lists of children, with the root as joint number `joint_count`.
-typedef struct family {
-    uint32_t first_child; // or OB_NONE
-    uint32_t next_sibling;
-} family;
-
-static family *find_families(ob_arena *arena, const ob_rig *rig)
-{
-    family *families = OB_ARENA_NEW(arena, family, rig->joint_count + 1);
-
-    for (uint32_t i = 0; families != NULL && i <= rig->joint_count; i++) {
-        families[i].first_child = OB_NONE;
-    }
-    for (uint32_t i = rig->joint_count; families != NULL && i-- > 0;) {
-        uint32_t parent = rig->joints[i].parent;
-        family *above = &families[parent == OB_NONE ? rig->joint_count : parent];
-
-        families[i].next_sibling = above->first_child;
-        above->first_child = i;
-    }
-    return families;
-}
-
-static void write_children(ob_writer *json, const family *families, uint32_t parent)
+static void write_children(ob_writer *json, const ob_family *families, uint32_t parent)
 {
     if (families[parent].first_child == OB_NONE) {
         return;
@@ -37,7 +15,7 @@ static void write_children(ob_writer *json, const family *families, uint32_t par
     ob_write_array_end(json);
 }
 
-static void write_joints(ob_writer *json, const ob_rig *rig, const family *families)
+static void write_joints(ob_writer *json, const ob_rig *rig, const ob_family *families)
 {
     ob_write_object(json, NULL);
     write_children(json, families, rig->joint_count);
@@ -91,7 +69,7 @@ bool ob_glb_add_nodes(ob_glb *file, ob_error *error)
 {
     const ob_model *model = file->model;
     const ob_rig *rig = model->rig;
-    const family *families = rig != NULL ? find_families(file->scratch, rig) : NULL;
+    const ob_family *families = rig != NULL ? ob_rig_families(rig, file->scratch) : NULL;
     const char *mesh = rig != NULL ? "{\"mesh\":0,\"skin\":0}" : "{\"mesh\":0}";
     const char *scene = rig != NULL             ? "[{\"nodes\":[0,1,2]}]"
                         : model->clip_count > 0 ? "[{\"nodes\":[0,1]}]"
