@@ -324,6 +324,7 @@ paths:
   /v1/scenes/{name}/step:
     parameters:
       - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Axes"
     post:
       operationId: stepScene
       tags: [Scenes]
@@ -348,6 +349,7 @@ paths:
   /v1/scenes/{name}/inputs:
     parameters:
       - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Axes"
     post:
       operationId: sendInputs
       tags: [Scenes]
@@ -377,6 +379,7 @@ paths:
   /v1/scenes/{name}/state:
     parameters:
       - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Axes"
     get:
       operationId: getState
       tags: [Scenes]
@@ -393,6 +396,7 @@ paths:
   /v1/scenes/{name}/lines:
     parameters:
       - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Axes"
     get:
       operationId: getLines
       tags: [Scenes]
@@ -409,6 +413,7 @@ paths:
   /v1/scenes/{name}/entities/{entity}/mesh:
     parameters:
       - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Axes"
       - { name: entity, in: path, required: true, schema: { type: string } }
     get:
       operationId: getMesh
@@ -423,9 +428,42 @@ paths:
         "404": { $ref: "#/components/responses/NotFound" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/scenes/{name}/entities/{entity}/pose.glb:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+      - { name: entity, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getPoseGlb
+      tags: [Scenes]
+      summary: An entity's present pose, as GLB
+      responses:
+        "200":
+          description: The model with its skin, resting in that pose, in world space.
+          content:
+            model/gltf-binary: {}
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/scenes/{name}/entities/{entity}/pose.dae:
+    parameters:
+      - $ref: "#/components/parameters/Name"
+      - { name: entity, in: path, required: true, schema: { type: string } }
+    get:
+      operationId: getPoseCollada
+      tags: [Scenes]
+      summary: An entity's present pose, as COLLADA
+      responses:
+        "200":
+          description: The model with its skin, resting in that pose, in world space.
+          content:
+            model/vnd.collada+xml: {}
+        "404": { $ref: "#/components/responses/NotFound" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /v1/scenes/{name}/stream:
     parameters:
       - $ref: "#/components/parameters/Name"
+      - $ref: "#/components/parameters/Axes"
     get:
       operationId: openStream
       tags: [Scenes]
@@ -506,8 +544,13 @@ paths:
     put:
       operationId: putAsset
       tags: [Assets]
-      summary: Upload an OBJ model or a windows file
+      summary: Upload a model, a zip of one, or a windows file
       description: The file is recognised by its content, whatever its name and `Content-Type`.
+      parameters:
+        - name: axes
+          in: query
+          description: What a file that declares none (OBJ, windows) was made in.
+          schema: { $ref: "#/components/schemas/Axes" }
       requestBody:
         required: true
         content:
@@ -585,6 +628,11 @@ components:
       required: true
       description: UTF-8, 1 to 255 bytes.
       schema: { type: string, minLength: 1, maxLength: 255 }
+    Axes:
+      name: axes
+      in: query
+      description: The axes and units of positions and rotations, both ways. `gltf` by default.
+      schema: { $ref: "#/components/schemas/Axes" }
     IfMatch:
       name: If-Match
       in: header
@@ -629,6 +677,8 @@ components:
     Revision: { type: integer, minimum: 1 }
 
     Time: { type: string, format: date-time, examples: ["2026-01-31T12:00:00Z"] }
+
+    Axes: { enum: [gltf, unity, unreal, blender, maya, directx] }
 
     Vector:
       type: array
@@ -811,7 +861,7 @@ components:
       additionalProperties: false
       properties:
         name: { type: string }
-        type: { enum: [number, integer, boolean, choice, vector, points, entity, windows] }
+        type: { enum: [number, integer, boolean, choice, vector, points, entity, windows, clip] }
         required: { type: boolean }
         help: { type: string }
         unit: { type: string }
@@ -933,8 +983,11 @@ components:
           $ref: "#/components/schemas/Vector"
           description: Relative to the parent.
         rotation:
-          $ref: "#/components/schemas/Rotation"
-          description: Relative to the parent.
+          description: Relative to the parent. For a `joint`, null hands it back to its clips.
+          oneOf:
+            - $ref: "#/components/schemas/Rotation"
+            - type: "null"
+        joint: { type: string, description: The joint that the rotation is for. }
         teleport: { type: boolean, description: Clients do not blend across the new pose. }
         "on": { type: boolean, description: Switches a cleaner. }
         gulp: { type: boolean, description: Starts a bulge down a hose. }
@@ -1010,6 +1063,22 @@ components:
         flight: { $ref: "#/components/schemas/FlightState" }
         cleaner: { $ref: "#/components/schemas/CleanerState" }
         chain: { $ref: "#/components/schemas/ChainState" }
+        clips: { type: array, items: { $ref: "#/components/schemas/ClipState" } }
+        joints:
+          type: object
+          description: By name, if the model has a skeleton and no chain bends it.
+          additionalProperties:
+            type: object
+            required: [position, rotation, scale]
+            additionalProperties: false
+            properties:
+              position: { $ref: "#/components/schemas/Vector" }
+              rotation: { $ref: "#/components/schemas/Rotation" }
+              scale: { $ref: "#/components/schemas/Vector" }
+        morphs:
+          type: object
+          description: The weights that are not 0, by name, if the model has morphs.
+          additionalProperties: { type: number }
         deformers:
           type: array
           description: In the stack's order.
@@ -1066,6 +1135,15 @@ components:
         start: { type: number, description: "Of the links, on the model's Z axis." }
         end: { type: number }
 
+    ClipState:
+      type: object
+      required: [name, time, weight]
+      additionalProperties: false
+      properties:
+        name: { type: string }
+        time: { type: number, description: On the file's own time axis. }
+        weight: { type: number }
+
     FunnelState:
       type: object
       required: [type, weight, nozzle]
@@ -1107,6 +1185,7 @@ components:
         - points
         - triangles
         - joints
+        - morphs
         - clips
         - rigid_bodies
         - windows
@@ -1115,7 +1194,7 @@ components:
       additionalProperties: false
       properties:
         name: { type: string }
-        format: { enum: [obj, windows, builtin] }
+        format: { enum: [gltf, glb, vrm, collada, pmd, pmx, obj, windows, builtin] }
         hash: { $ref: "#/components/schemas/AssetHash" }
         size:
           $ref: "#/components/schemas/Count"
@@ -1123,7 +1202,17 @@ components:
         points: { $ref: "#/components/schemas/Count" }
         triangles: { $ref: "#/components/schemas/Count" }
         joints: { type: array, items: { type: string } }
-        clips: { type: array, maxItems: 0 }
+        morphs: { type: array, items: { type: string } }
+        clips:
+          type: array
+          items:
+            type: object
+            required: [name, start, end]
+            additionalProperties: false
+            properties:
+              name: { type: string }
+              start: { type: number }
+              end: { type: number }
         rigid_bodies: { $ref: "#/components/schemas/Count" }
         windows: { $ref: "#/components/schemas/Count" }
         bounds:
@@ -1155,12 +1244,13 @@ components:
 
     SceneFields:
       type: object
-      required: [scene, epoch, tick, tick_rate, document, players, entities, models]
+      required: [scene, epoch, tick, tick_rate, axes, document, players, entities, models]
       properties:
         scene: { type: string }
         epoch: { $ref: "#/components/schemas/Epoch" }
         tick: { $ref: "#/components/schemas/Tick" }
         tick_rate: { type: integer, minimum: 1, maximum: 240 }
+        axes: { $ref: "#/components/schemas/Axes" }
         document:
           $ref: "#/components/schemas/Document"
           description: With every default filled in.
@@ -1193,11 +1283,12 @@ components:
     Joint:
       type: object
       description: The bind pose, in the model's space.
-      required: [name, parent, position, rotation]
+      required: [name, parent, position, rotation, scale]
       additionalProperties: false
       properties:
         name: { type: string }
         parent: { type: [string, "null"] }
+        scale: { $ref: "#/components/schemas/Vector" }
         position: { $ref: "#/components/schemas/Vector" }
         rotation: { $ref: "#/components/schemas/Rotation" }
 

@@ -18,6 +18,7 @@ CREATE TABLE preset_assets (
 CREATE TABLE assets (
     name TEXT PRIMARY KEY,
     summary TEXT NOT NULL,
+    axes TEXT NOT NULL, -- that the file was said to be in; '' if none were
     file BLOB NOT NULL
 ) STRICT;
 

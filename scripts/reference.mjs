@@ -15,6 +15,7 @@ function valuesOf({ type, minimum, maximum, choices, unit }) {
     vector: "`[x, y, z]`",
     points: "`[[x, y, z], …]`",
     entity: "a name",
+    clip: "a name or an index",
     windows: "a name or an object",
   };
   return unit ? `${words[type]} ${unit}` : words[type];

@@ -64,6 +64,34 @@ static bool read_parent(ob_reader *reader, const cJSON *json, ob_definition *def
     return definition->parent.name != NULL || ob_fail_memory(reader->error);
 }
 
+static bool read_parent_joint(ob_reader *reader, const cJSON *json, ob_definition *definition)
+{
+    const char *name;
+
+    if (!ob_json_name(json, &name, reader->error)) {
+        return false;
+    }
+    ob_write_text(&reader->full, "parent_joint", name);
+    definition->parent_joint_name = ob_arena_text(reader->arena, name);
+    return definition->parent_joint_name != NULL || ob_fail_memory(reader->error);
+}
+
+static bool read_model_transform(ob_reader *reader, const cJSON *json, ob_definition *definition)
+{
+    ob_transform transform;
+
+    ob_write_object(&reader->full, "model_transform");
+    if (!ob_check_fields(json, ob_transform_fields, reader->error) ||
+        !read_pose(reader, json, &transform)) {
+        return false;
+    }
+    ob_write_object_end(&reader->full);
+
+    ob_matrix matrix = ob_matrix_from(&transform);
+    definition->fit = ob_arena_copy(reader->arena, &matrix, 1, sizeof matrix);
+    return definition->fit != NULL || ob_fail_memory(reader->error);
+}
+
 static bool read_model(ob_reader *reader, const cJSON *json, ob_definition *definition)
 {
     const ob_asset *asset = ob_read_asset(reader, json, true);
@@ -72,6 +100,7 @@ static bool read_model(ob_reader *reader, const cJSON *json, ob_definition *defi
         return false;
     }
     definition->model = asset->model;
+    reader->model = asset->model;
     ob_write_tree(&reader->full, "model", json);
     return true;
 }
@@ -217,6 +246,7 @@ bool ob_read_definition(ob_reader *reader, const cJSON *json, ob_definition *def
     }
 
     definition->count = 1;
+    reader->model = NULL;
     ob_write_object(&reader->full, definition->name);
     ob_write_bool(&reader->full, "occluder", occludes);
 
@@ -224,6 +254,8 @@ bool ob_read_definition(ob_reader *reader, const cJSON *json, ob_definition *def
               read_optional(reader, json, "count", read_count, definition) &&
               read_optional(reader, json, "parent", read_parent, definition) &&
               read_optional(reader, json, "model", read_model, definition) &&
+              read_optional(reader, json, "parent_joint", read_parent_joint, definition) &&
+              read_optional(reader, json, "model_transform", read_model_transform, definition) &&
               read_optional(reader, json, "collider", read_collider, definition) &&
               read_stacks(reader, json, definition);
 

@@ -3,6 +3,7 @@
 #define REFERENCE(name) "\"$ref\":\"#/$defs/" name "\""
 #define WHOLE(low, high) "\"type\":\"integer\",\"minimum\":" #low ",\"maximum\":" #high
 #define FLAG "\"type\":\"boolean\",\"default\":false"
+#define SCALE "\"anyOf\":[{" REFERENCE("coordinate") "},{" REFERENCE("vector") "}]"
 #define STACK(name) "\"type\":\"array\",\"maxItems\":16,\"items\":{" REFERENCE(name) "}"
 #define BY_NAME(name)                                    \
     "\"type\":\"object\",\"propertyNames\":{" REFERENCE( \
@@ -24,15 +25,24 @@ const ob_field ob_scene_fields[] = {
 const ob_field ob_entity_fields[] = {
     {"position", REFERENCE("vector"), "In metres, relative to the parent."},
     {"rotation", REFERENCE("quaternion"), "[x, y, z, w], relative to the parent."},
-    {"scale", "\"anyOf\":[{" REFERENCE("coordinate") "},{" REFERENCE("vector") "}]",
-     "One factor, or one for each axis."},
+    {"scale", SCALE, "One factor, or one for each axis."},
     {"parent", REFERENCE("name"), "The entity that it hangs on."},
+    {"parent_joint", REFERENCE("name"), "The joint of its parent that it hangs on."},
     {"count", WHOLE(0, 100000), "Makes instances named NAME.0, NAME.1, and so on."},
     {"model", REFERENCE("name"), "An asset's name."},
+    {"model_transform", REFERENCE("transform"),
+     "Turns, scales and shifts the model to fit: forward is +Z."},
     {"occluder", FLAG, "The model hides what is behind it, without being drawn."},
     {"collider", REFERENCE("collider"), "A solid that ghosts and chains bump into."},
     {"motion", STACK("motion"), "What moves the entity, in order."},
     {"deformers", STACK("deformer"), "What moves its model's points, in order."},
+    {0},
+};
+
+const ob_field ob_transform_fields[] = {
+    {"position", REFERENCE("vector"), "In metres."},
+    {"rotation", REFERENCE("quaternion"), "[x, y, z, w]."},
+    {"scale", SCALE, "One factor, or one for each axis."},
     {0},
 };
 

@@ -12,6 +12,7 @@ typedef struct ob_field {
 
 extern const ob_field ob_scene_fields[];
 extern const ob_field ob_entity_fields[];
+extern const ob_field ob_transform_fields[];
 extern const ob_field ob_anchor_fields[];
 
 // A collider's parameters, as read.

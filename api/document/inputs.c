@@ -1,6 +1,7 @@
 #include "document/inputs.h"
 
 #include "base/text.h"
+#include "scene/links.h"
 
 #include <string.h>
 
@@ -96,11 +97,33 @@ static bool read_member(const cJSON *member, const ob_entity *entity, ob_input *
     return true;
 }
 
-static bool read_input(const cJSON *json, const ob_world *world, const char *player,
+// Makes the input's rotation that of a joint.
+static bool read_joint(const cJSON *json, const ob_entity *entity, ob_input *input, ob_error *error)
+{
+    const cJSON *rotation = ob_json_member(json, "rotation");
+    const char *name;
+
+    if (!ob_json_name(ob_json_member(json, "joint"), &name, error) ||
+        (input->joint = ob_find_joint(entity->definition, name, error)) == OB_NONE) {
+        return ob_fail_within(error, "joint");
+    }
+    if (rotation == NULL) {
+        return ob_json_missing("rotation", error);
+    }
+    if (input->fields & OB_INPUT_POSITION) {
+        ob_error_set(error, OB_INVALID_VALUE, "A joint can be turned, but not moved.");
+        return ob_fail_within(error, "position");
+    }
+    input->fields &= ~OB_INPUT_ROTATION;
+    input->fields |= cJSON_IsNull(rotation) ? OB_INPUT_RELEASE : OB_INPUT_JOINT;
+    return true;
+}
+
+static bool read_input(const cJSON *json, const ob_world *world, ob_sender sender,
                        ob_buffer *inputs, ob_error *error)
 {
-    static const char *const known[] = {"entity", "position", "rotation", "teleport",
-                                        "on",     "gulp",     "type",     NULL};
+    static const char *const known[] = {"entity", "position", "rotation", "teleport", "on",
+                                        "gulp",   "joint",    "type",     NULL};
     const cJSON *name = ob_json_member(json, "entity");
 
     if (!ob_json_object(json, known, error)) {
@@ -110,22 +133,35 @@ static bool read_input(const cJSON *json, const ob_world *world, const char *pla
         return ob_json_missing("entity", error);
     }
 
-    const ob_entity *entity = read_entity(name, world, player, error);
+    const ob_entity *entity = read_entity(name, world, sender.player, error);
     if (entity == NULL) {
         return ob_fail_within(error, "entity");
     }
 
     ob_input input = {.entity = entity->id};
+    bool of_joint = ob_json_member(json, "joint") != NULL;
     for (const cJSON *member = json->child; member != NULL; member = member->next) {
-        if (!read_member(member, entity, &input, error)) {
+        bool releases = of_joint && cJSON_IsNull(member) && strcmp(member->string, "rotation") == 0;
+
+        if (!releases && !read_member(member, entity, &input, error)) {
             return ob_fail_within(error, member->string);
         }
+    }
+    if (of_joint && !read_joint(json, entity, &input, error)) {
+        return false;
+    }
+
+    if (sender.axes != NULL) {
+        ob_axes back = ob_axes_inverse(sender.axes);
+
+        input.position = ob_axes_point(&back, input.position);
+        input.rotation = ob_axes_rotation(&back, input.rotation);
     }
     ob_buffer_append(inputs, &input, sizeof input);
     return !inputs->failed || ob_fail_memory(error);
 }
 
-bool ob_inputs_read(const cJSON *json, const ob_world *world, const char *player, ob_buffer *inputs,
+bool ob_inputs_read(const cJSON *json, const ob_world *world, ob_sender sender, ob_buffer *inputs,
                     ob_error *error)
 {
     size_t before = inputs->size;
@@ -135,11 +171,11 @@ bool ob_inputs_read(const cJSON *json, const ob_world *world, const char *player
         size_t index = 0;
 
         for (const cJSON *item = json->child; ok && item != NULL; item = item->next, index++) {
-            ok = read_input(item, world, player, inputs, error) ||
+            ok = read_input(item, world, sender, inputs, error) ||
                  ob_fail_within_index(error, index);
         }
     } else {
-        ok = read_input(json, world, player, inputs, error);
+        ok = read_input(json, world, sender, inputs, error);
     }
 
     if (!ok) {

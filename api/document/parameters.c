@@ -1,10 +1,12 @@
 // Reads objects by their tables.
 #include "document/reader.h"
 
+#include "base/text.h"
 #include "formats/windows.h"
 
 #include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
 // The longest table, with room for a tag and the end.
 enum {
@@ -110,6 +112,34 @@ static bool read_windows(ob_reader *reader, const cJSON *json, const ob_windows 
                    json->valuestring);
 }
 
+// Without any clips there is nothing to choose from, which the kind itself reports.
+static bool read_clip(ob_reader *reader, const cJSON *json, uint32_t *index)
+{
+    uint32_t count = reader->model != NULL ? reader->model->clip_count : 0;
+    ob_suggestion suggestion = {.wrong = cJSON_GetStringValue(json)};
+    double number = 0;
+
+    if (count == 0) {
+        return true;
+    }
+    if (suggestion.wrong == NULL) {
+        bool ok = ob_json_integer(json, 0, count - 1, &number, reader->error);
+
+        *index = ok ? (uint32_t)number : 0;
+        return ok;
+    }
+
+    for (*index = 0; *index < count; ++*index) {
+        if (strcmp(reader->model->clips[*index].name, suggestion.wrong) == 0) {
+            return true;
+        }
+        ob_suggestion_offer(&suggestion, reader->model->clips[*index].name);
+    }
+    return ob_fail(reader->error, OB_UNKNOWN_REFERENCE,
+                   "The model has no clip \"%.255s\". Did you mean \"%s\"?", suggestion.wrong,
+                   suggestion.nearest);
+}
+
 static bool read_parameter(ob_reader *reader, const cJSON *json, const ob_parameter *row,
                            void *field, ob_entry *entry)
 {
@@ -130,6 +160,9 @@ static bool read_parameter(ob_reader *reader, const cJSON *json, const ob_parame
         break;
     case OB_PARAMETER_WINDOWS:
         ok = ok || read_windows(reader, json, field);
+        break;
+    case OB_PARAMETER_CLIP:
+        ok = ok || read_clip(reader, json, field);
         break;
     default:
         return read_scalar(reader, json, row, field);

@@ -11,7 +11,8 @@
 typedef struct ob_reader {
     ob_arena *arena;
     const ob_asset_source *source;
-    ob_buffer uses; // of ob_asset_use
+    ob_buffer uses;        // of ob_asset_use
+    const ob_model *model; // of the entity being read, or NULL
     ob_writer full;
     ob_error *error;
 } ob_reader;

@@ -15,6 +15,7 @@ static const char *type_name(const ob_parameter *row)
         [OB_PARAMETER_BOOLEAN] = "boolean", [OB_PARAMETER_CHOICE] = "choice",
         [OB_PARAMETER_VECTOR] = "vector",   [OB_PARAMETER_POINTS] = "points",
         [OB_PARAMETER_ENTITY] = "entity",   [OB_PARAMETER_WINDOWS] = "windows",
+        [OB_PARAMETER_CLIP] = "clip",
     };
 
     return names[row->type];
@@ -110,6 +111,10 @@ static void write_property(ob_writer *writer, const ob_parameter *row)
         break;
     case OB_PARAMETER_WINDOWS:
         ob_write_text(writer, "$ref", "#/$defs/windows");
+        break;
+    case OB_PARAMETER_CLIP:
+        ob_write_raw(writer, "anyOf",
+                     "[{\"$ref\":\"#/$defs/name\"},{\"type\":\"integer\",\"minimum\":0}]");
         break;
     case OB_PARAMETER_POINTS:
         ob_write_text(writer, "type", "array");
@@ -220,6 +225,10 @@ void ob_write_schema(ob_writer *writer)
 
     ob_write_object(writer, "entity");
     write_fields(writer, ob_entity_fields, NULL);
+    ob_write_object_end(writer);
+
+    ob_write_object(writer, "transform");
+    write_fields(writer, ob_transform_fields, NULL);
     ob_write_object_end(writer);
 
     ob_write_object(writer, "anchor");

@@ -2,6 +2,7 @@
 
 #include "document/inputs.h"
 #include "scene/checkpoint.h"
+#include "world/posture.h"
 
 #include <stdio.h>
 
@@ -37,7 +38,7 @@ static void report_text(ob_report *report, const char *name, const char *value)
 
 static void report_vector(ob_report *report, const char *name, ob_vec3 value)
 {
-    ob_write_vec3(writer_of(report), name, value);
+    ob_write_point(writer_of(report), name, value);
 }
 
 static void report_transform(ob_report *report, const char *name, const ob_transform *value)
@@ -61,7 +62,7 @@ static void report_vectors(ob_report *report, const char *name, const ob_vec3 *v
 {
     ob_write_array(writer_of(report), name);
     for (uint32_t i = 0; i < count; i++) {
-        ob_write_vec3(writer_of(report), NULL, values[i]);
+        ob_write_point(writer_of(report), NULL, values[i]);
     }
     ob_write_array_end(writer_of(report));
 }
@@ -79,6 +80,61 @@ static void write_slot(ob_writer *writer, const ob_slot *slot)
     }
 }
 
+static void write_motions(ob_writer *writer, const ob_entity *entity)
+{
+    uint32_t count = entity->definition->motion_count;
+
+    for (uint32_t i = 0; i < count; i++) {
+        const ob_kind *kind = entity->slots[i].kind;
+
+        if (kind->plural == NULL) {
+            ob_write_object(writer, kind->type);
+            write_slot(writer, &entity->slots[i]);
+            ob_write_object_end(writer);
+        } else if (ob_entity_slot(entity, kind) == &entity->slots[i]) {
+            ob_write_array(writer, kind->plural);
+            for (uint32_t k = i; k < count; k++) {
+                if (entity->slots[k].kind == kind) {
+                    ob_write_object(writer, NULL);
+                    write_slot(writer, &entity->slots[k]);
+                    ob_write_object_end(writer);
+                }
+            }
+            ob_write_array_end(writer);
+        }
+    }
+}
+
+static void write_posture(ob_writer *writer, const ob_entity *entity)
+{
+    const ob_model *model = entity->definition->model;
+    const ob_rig *rig = ob_skeleton(entity->definition);
+
+    if (rig != NULL) {
+        ob_write_object(writer, "joints");
+        for (uint32_t i = 0; i < rig->joint_count; i++) {
+            ob_transform joint = ob_entity_joint(entity, i);
+
+            ob_write_object(writer, rig->joints[i].name);
+            ob_write_transform(writer, &joint);
+            ob_write_object_end(writer);
+        }
+        ob_write_object_end(writer);
+    }
+
+    if (model != NULL && model->morph_count > 0) {
+        const float *weights = ob_entity_pose(entity)->weights;
+
+        ob_write_object(writer, "morphs");
+        for (uint32_t i = 0; i < model->morph_count; i++) {
+            if (weights[i] != 0) {
+                ob_write_float(writer, model->morphs[i].name, weights[i]);
+            }
+        }
+        ob_write_object_end(writer);
+    }
+}
+
 void ob_write_entity(ob_writer *writer, const ob_entity *entity)
 {
     const ob_definition *definition = entity->definition;
@@ -86,11 +142,8 @@ void ob_write_entity(ob_writer *writer, const ob_entity *entity)
     ob_write_transform(writer, &entity->world);
     ob_write_bool(writer, "visible", !entity->hidden);
 
-    for (uint32_t i = 0; i < definition->motion_count; i++) {
-        ob_write_object(writer, entity->slots[i].kind->type);
-        write_slot(writer, &entity->slots[i]);
-        ob_write_object_end(writer);
-    }
+    write_motions(writer, entity);
+    write_posture(writer, entity);
     if (definition->entry_count == definition->motion_count) {
         return;
     }
@@ -136,7 +189,7 @@ void ob_write_points(ob_writer *writer, const char *key, const ob_points *points
 {
     ob_write_array(writer, key);
     for (uint32_t i = 0; i < points->count; i++) {
-        ob_write_vec3(writer, NULL, ob_points_get(points, i));
+        ob_write_point(writer, NULL, ob_points_get(points, i));
     }
     ob_write_array_end(writer);
 }
@@ -147,7 +200,7 @@ static size_t write_line(ob_writer *writer, const ob_entity *entity, ob_spline s
     enum {
         SAMPLES = 8
     }; // for each segment
-    const ob_transform *space = ob_entity_space(entity);
+    ob_transform space = ob_entity_space(entity);
     uint32_t last = spline.count * SAMPLES;
 
     ob_write_array(writer, entity->name);
@@ -156,7 +209,7 @@ static size_t write_line(ob_writer *writer, const ob_entity *entity, ob_spline s
         float u = (float)(i - segment * SAMPLES) / SAMPLES;
         ob_vec3 point = ob_segment_position(&spline.segments[segment], u);
 
-        ob_write_vec3(writer, NULL, ob_transform_point(space, point));
+        ob_write_point(writer, NULL, ob_transform_point(&space, point));
     }
     ob_write_array_end(writer);
     return last + 1;
@@ -188,9 +241,14 @@ void ob_write_lines(ob_writer *writer, const ob_scene *scene)
 static void write_surface(ob_writer *writer, const ob_model *model, const ob_points *normals,
                           bool mirrored)
 {
+    const ob_axes *axes = writer->axes != NULL ? writer->axes : &ob_axes_systems[0];
+    bool reversed = mirrored != ob_axes_mirror(axes);
+
     ob_write_array(writer, "normals");
     for (uint32_t i = 0; i < normals->count; i++) {
-        ob_write_vec3(writer, NULL, ob_scale(ob_points_get(normals, i), mirrored ? -1 : 1));
+        ob_vec3 normal = ob_scale(ob_points_get(normals, i), mirrored ? -1 : 1);
+
+        ob_write_vec3(writer, NULL, ob_axes_direction(axes, normal));
     }
     ob_write_array_end(writer);
 
@@ -198,7 +256,7 @@ static void write_surface(ob_writer *writer, const ob_model *model, const ob_poi
     for (uint32_t i = 0; i < model->triangle_count; i++) {
         ob_write_array(writer, NULL);
         for (int k = 0; k < 3; k++) {
-            uint32_t vertex = model->triangles[i].vertices[mirrored ? 2 - k : k];
+            uint32_t vertex = model->triangles[i].vertices[reversed ? 2 - k : k];
 
             ob_write_integer(writer, NULL, model->vertices[vertex].point);
         }
@@ -207,35 +265,38 @@ static void write_surface(ob_writer *writer, const ob_model *model, const ob_poi
     ob_write_array_end(writer);
 }
 
-bool ob_write_mesh(ob_writer *writer, ob_scene *scene, const char *entity_name, ob_error *error)
+const ob_entity *ob_entity_with_model(const ob_scene *scene, const char *name, ob_error *error)
 {
-    const ob_world *world = ob_scene_world(scene);
-    const ob_entity *entity = ob_world_find(world, entity_name);
+    const ob_entity *entity = ob_world_find(ob_scene_world(scene), name);
 
     if (entity == NULL) {
-        return ob_fail_no_entity(world, entity_name, OB_NOT_FOUND, error);
+        ob_fail_no_entity(ob_scene_world(scene), name, OB_NOT_FOUND, error);
+    } else if (entity->definition->model == NULL) {
+        ob_error_set(error, OB_NOT_FOUND, "\"%s\" has no \"model\", so no mesh.", name);
+        return NULL;
     }
+    return entity;
+}
 
+bool ob_write_mesh(ob_writer *writer, ob_scene *scene, const ob_entity *entity, ob_error *error)
+{
     const ob_model *model = entity->definition->model;
-    if (model == NULL) {
-        return ob_fail(error, OB_NOT_FOUND, "\"%s\" has no \"model\", so no mesh.", entity_name);
-    }
-
     ob_arena *scratch = ob_arena_create();
     ob_points normals;
+
     if (scratch == NULL || !ob_points_init(&normals, scratch, model->points.count)) {
         ob_arena_release(scratch);
         return ob_fail_memory(error);
     }
 
     const ob_points *points = ob_scene_points(scene, entity);
-    ob_vec3 scale = entity->world.scale;
+    ob_matrix place = ob_entity_place(entity);
 
     ob_model_normals(model, points, &normals);
     ob_write_object(writer, NULL);
-    ob_write_integer(writer, "tick", world->tick);
+    ob_write_integer(writer, "tick", ob_scene_world(scene)->tick);
     ob_write_points(writer, "positions", points);
-    write_surface(writer, model, &normals, scale.x * scale.y * scale.z < 0);
+    write_surface(writer, model, &normals, ob_matrix_mirrors(&place));
     ob_write_object_end(writer);
 
     ob_arena_release(scratch);

@@ -18,7 +18,10 @@ enum {
     OB_LINE_POINT_LIMIT = 200000
 };
 
+// NULL, with the error, if there is no such entity or it has no model.
+const ob_entity *ob_entity_with_model(const ob_scene *scene, const char *name, ob_error *error);
+
 // Whole replies.
 void ob_write_state(ob_writer *writer, const ob_scene *scene, uint64_t epoch);
 void ob_write_lines(ob_writer *writer, const ob_scene *scene);
-bool ob_write_mesh(ob_writer *writer, ob_scene *scene, const char *entity_name, ob_error *error);
+bool ob_write_mesh(ob_writer *writer, ob_scene *scene, const ob_entity *entity, ob_error *error);

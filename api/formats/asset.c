@@ -77,13 +77,13 @@ static bool run_reader(ob_import *import, ob_error *error)
 
 static bool find_axes(const char *name, ob_axes *from_axes, ob_error *error)
 {
-    for (size_t i = 0; ob_axes_names[i] != NULL; i++) {
-        if (strcmp(name, ob_axes_names[i]) == 0) {
-            *from_axes = ob_axes_inverse(&ob_axes_systems[i]);
-            return true;
-        }
+    uint32_t index;
+
+    if (!ob_axes_find(name, &index, error)) {
+        return false;
     }
-    return ob_fail(error, OB_INVALID_VALUE, "There are no axes called \"%s\".", name);
+    *from_axes = ob_axes_inverse(&ob_axes_systems[index]);
+    return true;
 }
 
 // The same file in other axes is another model.

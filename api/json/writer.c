@@ -174,11 +174,19 @@ void ob_write_quat(ob_writer *writer, const char *key, ob_quat value)
     write_floats(writer, key, (float[]){value.x, value.y, value.z, value.w}, 4);
 }
 
+void ob_write_point(ob_writer *writer, const char *key, ob_vec3 point)
+{
+    ob_write_vec3(writer, key, writer->axes != NULL ? ob_axes_point(writer->axes, point) : point);
+}
+
 void ob_write_transform(ob_writer *writer, const ob_transform *transform)
 {
-    ob_write_vec3(writer, "position", transform->position);
-    ob_write_quat(writer, "rotation", transform->rotation);
-    ob_write_vec3(writer, "scale", transform->scale);
+    ob_transform theirs =
+        writer->axes != NULL ? ob_axes_transform(writer->axes, transform) : *transform;
+
+    ob_write_vec3(writer, "position", theirs.position);
+    ob_write_quat(writer, "rotation", theirs.rotation);
+    ob_write_vec3(writer, "scale", theirs.scale);
 }
 
 void ob_write_tree(ob_writer *writer, const char *key, const cJSON *tree)

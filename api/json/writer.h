@@ -6,14 +6,15 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "math/transform.h"
+#include "math/axes.h"
 
 #include <cJSON.h>
 #include <stdint.h>
 
 typedef struct ob_writer {
     ob_buffer *out;
-    bool after_value; // so the next one needs a comma
+    const ob_axes *axes; // that points and poses are written in; NULL for ours
+    bool after_value;    // so the next one needs a comma
 } ob_writer;
 
 void ob_write_object(ob_writer *writer, const char *key);
@@ -33,7 +34,9 @@ void ob_write_double(ob_writer *writer, const char *key, double value);
 void ob_write_vec3(ob_writer *writer, const char *key, ob_vec3 value);
 void ob_write_quat(ob_writer *writer, const char *key, ob_quat value);
 
-// Position, rotation and scale, into an object that is open.
+// These two are converted to the writer's axes. The second writes position, rotation and scale,
+// into an object that is open.
+void ob_write_point(ob_writer *writer, const char *key, ob_vec3 point);
 void ob_write_transform(ob_writer *writer, const ob_transform *transform);
 
 void ob_write_tree(ob_writer *writer, const char *key, const cJSON *tree);

@@ -34,14 +34,13 @@ void ob_write_scene_head(ob_buffer *out)
     begin_message(out, "scene");
 }
 
-static ob_transform bind_pose(const ob_rig *rig, uint32_t index)
+// The pose in which the joint leaves its points where the model has them.
+static ob_transform bind_pose(const ob_joint *joint)
 {
-    ob_transform pose = rig->joints[index].rest;
+    ob_matrix bind = OB_MATRIX_IDENTITY;
 
-    for (uint32_t at = rig->joints[index].parent; at != OB_NONE; at = rig->joints[at].parent) {
-        pose = ob_transform_compose(&rig->joints[at].rest, &pose);
-    }
-    return pose;
+    ob_matrix_invert(&joint->inverse_bind, &bind);
+    return ob_matrix_decompose(&bind);
 }
 
 static void write_joints(ob_writer *writer, const ob_rig *rig)
@@ -49,13 +48,12 @@ static void write_joints(ob_writer *writer, const ob_rig *rig)
     ob_write_array(writer, "joints");
     for (uint32_t i = 0; rig != NULL && i < rig->joint_count; i++) {
         uint32_t parent = rig->joints[i].parent;
-        ob_transform pose = bind_pose(rig, i);
+        ob_transform pose = bind_pose(&rig->joints[i]);
 
         ob_write_object(writer, NULL);
         ob_write_text(writer, "name", rig->joints[i].name);
         ob_write_text(writer, "parent", parent != OB_NONE ? rig->joints[parent].name : NULL);
-        ob_write_vec3(writer, "position", pose.position);
-        ob_write_quat(writer, "rotation", pose.rotation);
+        ob_write_transform(writer, &pose);
         ob_write_object_end(writer);
     }
     ob_write_array_end(writer);
@@ -100,15 +98,16 @@ static void write_cast(ob_writer *writer, const ob_scene *scene)
     ob_write_object_end(writer);
 }
 
-void ob_write_description(ob_buffer *out, const char *name, uint64_t epoch,
+void ob_write_description(ob_buffer *out, const char *name, uint64_t epoch, uint32_t axes,
                           const ob_document *document, const ob_scene *scene)
 {
-    ob_writer writer = {.out = out, .after_value = true};
+    ob_writer writer = {.out = out, .axes = &ob_axes_systems[axes], .after_value = true};
 
     ob_write_text(&writer, "scene", name);
     ob_write_integer(&writer, "epoch", epoch);
     ob_write_integer(&writer, "tick", ob_scene_world(scene)->tick);
     ob_write_integer(&writer, "tick_rate", document->plan.tick_rate);
+    ob_write_text(&writer, "axes", ob_axes_names[axes]);
     ob_write_raw(&writer, "document", document->full_text);
     write_cast(&writer, scene);
     write_models(&writer, document);

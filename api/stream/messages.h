@@ -13,10 +13,10 @@ typedef struct ob_stream_clock {
 } ob_stream_clock;
 
 // A `hello` or a `scene` message is a short head of the subscriber's own, and then a description
-// that all subscribers share.
+// that all subscribers with the same axes share.
 void ob_write_hello_head(ob_buffer *out, const char *player, const ob_stream_clock *clock);
 void ob_write_scene_head(ob_buffer *out);
-void ob_write_description(ob_buffer *out, const char *name, uint64_t epoch,
+void ob_write_description(ob_buffer *out, const char *name, uint64_t epoch, uint32_t axes,
                           const ob_document *document, const ob_scene *scene);
 
 void ob_write_clock_message(ob_buffer *out, const ob_stream_clock *clock);

@@ -19,6 +19,7 @@ ob_view *ob_view_create(const ob_view_query *query, ob_error *error)
         view->arena = arena;
         view->query.entities = ob_arena_text(arena, query->entities);
         view->query.vertices = ob_arena_text(arena, query->vertices);
+        view->query.axes = query->axes;
         view->query.rate = query->rate;
     }
     if (view == NULL || view->query.entities == NULL || view->query.vertices == NULL) {
@@ -40,7 +41,8 @@ void ob_view_destroy(ob_view *view)
 
 bool ob_view_matches(const ob_view *view, const ob_view_query *query)
 {
-    return view->query.rate == query->rate && strcmp(view->query.entities, query->entities) == 0 &&
+    return view->query.rate == query->rate && view->query.axes == query->axes &&
+           strcmp(view->query.entities, query->entities) == 0 &&
            strcmp(view->query.vertices, query->vertices) == 0;
 }
 
@@ -152,7 +154,7 @@ static void write_entities(ob_writer *writer, const ob_view *view, ob_scene *sce
 ob_frame_layout ob_view_write_frame(ob_view *view, ob_scene *scene, uint64_t epoch,
                                     bool takes_events, ob_buffer *out)
 {
-    ob_writer writer = {.out = out};
+    ob_writer writer = {.out = out, .axes = &ob_axes_systems[view->query.axes]};
 
     ob_buffer_reserve(out, view->last_size + view->last_size / 8);
     ob_write_object(&writer, NULL);

@@ -13,7 +13,8 @@ enum {
 typedef struct ob_view_query {
     const char *entities; // patterns, between commas
     const char *vertices;
-    double rate; // frames a second
+    uint32_t axes; // an index into ob_axes_systems
+    double rate;   // frames a second
 } ob_view_query;
 
 typedef struct ob_view {

@@ -104,11 +104,11 @@ static bool reaches(const gulp *self, const ob_points *points)
 static bool compile(void *data, ob_compiler *compiler)
 {
     gulp *self = data;
-    const ob_model *model = compiler->definition->model;
+    const ob_definition *definition = compiler->definition;
 
     self->step = compiler->step;
-    self->lifetime = ((model != NULL ? model->upper.z : 0) + self->lead) / self->speed;
-    if (model != NULL && !reaches(self, &model->points)) {
+    self->lifetime = (definition->shape_end + self->lead) / self->speed;
+    if (definition->model != NULL && !reaches(self, &definition->shape)) {
         compiler->warning = "The gulp can reach no point of the mesh. The hose must run along its "
                             "model's +Z, nearer to that axis than \"radius\".";
     }

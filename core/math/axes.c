@@ -1,6 +1,6 @@
 #include "math/axes.h"
 
-#include <stddef.h>
+#include <string.h>
 
 const char *const ob_axes_names[] = {"gltf", "unity", "unreal", "blender", "maya", "directx", NULL};
 
@@ -12,6 +12,18 @@ const ob_axes ob_axes_systems[] = {
     {{0, 1, 2}, {1, 1, 1}, 100}, // maya
     {{0, 1, 2}, {1, 1, -1}, 1},  // directx
 };
+
+bool ob_axes_find(const char *name, uint32_t *index, ob_error *error)
+{
+    for (*index = 0; *index < OB_AXES_COUNT; ++*index) {
+        if (strcmp(name, ob_axes_names[*index]) == 0) {
+            return true;
+        }
+    }
+    return ob_fail(error, OB_INVALID_VALUE,
+                   "\"axes\" must be gltf, unity, unreal, blender, maya or directx, not \"%s\".",
+                   name);
+}
 
 ob_axes ob_axes_inverse(const ob_axes *axes)
 {

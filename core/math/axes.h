@@ -1,7 +1,10 @@
 // Other programs' axes and units.
 #pragma once
 
+#include "base/error.h"
 #include "math/transform.h"
+
+#include <stdint.h>
 
 // Their axis i is `signs[i]` times our axis `from[i]`, and our metre is `units` of theirs.
 typedef struct ob_axes {
@@ -10,9 +13,15 @@ typedef struct ob_axes {
     float units;
 } ob_axes;
 
+enum {
+    OB_AXES_COUNT = 6
+};
+
 // Indexed alike. The names end with NULL, and the first is ours.
-extern const char *const ob_axes_names[];
-extern const ob_axes ob_axes_systems[];
+extern const char *const ob_axes_names[OB_AXES_COUNT + 1];
+extern const ob_axes ob_axes_systems[OB_AXES_COUNT];
+
+bool ob_axes_find(const char *name, uint32_t *index, ob_error *error);
 
 // The system that leads back to ours.
 ob_axes ob_axes_inverse(const ob_axes *axes);

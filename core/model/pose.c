@@ -2,14 +2,19 @@
 
 #include "model/skin.h"
 
-bool ob_pose_init(ob_pose *pose, ob_arena *arena, const ob_model *model)
+bool ob_pose_reserve(ob_pose *pose, ob_arena *arena, const ob_model *model)
 {
     *pose = (ob_pose){
         .locals = OB_ARENA_NEW(arena, ob_transform, ob_joint_count(model)),
         .weights = OB_ARENA_NEW(arena, float, model->morph_count),
         .joints = OB_ARENA_NEW(arena, ob_matrix, ob_joint_count(model)),
     };
-    if (pose->locals == NULL || pose->weights == NULL || pose->joints == NULL) {
+    return pose->locals != NULL && pose->weights != NULL && pose->joints != NULL;
+}
+
+bool ob_pose_init(ob_pose *pose, ob_arena *arena, const ob_model *model)
+{
+    if (!ob_pose_reserve(pose, arena, model)) {
         return false;
     }
     ob_pose_rest(pose, model);

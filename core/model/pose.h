@@ -10,6 +10,9 @@ typedef struct ob_pose {
     ob_matrix *joints;    // derived by ob_pose_update: from each joint's space to the model's
 } ob_pose;
 
+// With its arrays still empty. False if memory ran out.
+bool ob_pose_reserve(ob_pose *pose, ob_arena *arena, const ob_model *model);
+
 // At rest, and updated. False if memory ran out.
 bool ob_pose_init(ob_pose *pose, ob_arena *arena, const ob_model *model);
 

@@ -64,11 +64,12 @@ static bool compile(void *data, ob_compiler *compiler)
     ob_definition *definition = compiler->definition;
     const ob_model *model = definition->model;
 
-    self->end = self->length > 0 ? self->length : model != NULL ? model->upper.z : 4;
+    self->end = self->length > 0 ? self->length : model != NULL ? definition->shape_end : 4;
     self->start = ob_min(self->rigid, self->end / 2);
     if (self->end < 1e-3f) {
         ob_error_set(compiler->error, OB_INVALID_VALUE,
-                     "A chain runs along its model's +Z, but ends at z = %g. Turn the model, or "
+                     "A chain runs along its model's +Z, but ends at z = %g. Turn it with "
+                     "\"model_transform\", or "
                      "give a \"length\".",
                      self->end);
         return ob_fail_within(compiler->error, "length");
@@ -80,8 +81,8 @@ static bool compile(void *data, ob_compiler *compiler)
         return true;
     }
     self->rig =
-        ob_rig_along_z(compiler->arena, &model->points, self->links, self->start, self->end);
-    definition->rig = self->rig;
+        ob_rig_along_z(compiler->arena, &definition->shape, self->links, self->start, self->end);
+    definition->bent_rig = self->rig;
     return self->rig != NULL || ob_fail_memory(compiler->error);
 }
 

@@ -6,6 +6,7 @@
 // Only a flying ghost is in the physics.
 #include "motion/cleaner.h"
 #include "motion/route.h"
+#include "world/posture.h"
 
 typedef struct flight {
     ob_routes routes;
@@ -117,7 +118,7 @@ static void begin_waiting(ob_entity *entity, const flight *self, flight_state *s
 
 static void begin_flying(ob_entity *entity, const flight *self, flight_state *state)
 {
-    const ob_transform *space = ob_entity_space(entity);
+    ob_transform space = ob_entity_space(entity);
 
     ob_routes_pick(&self->routes, &entity->random, &state->from, &state->to);
     state->point_count = ob_routes_trace(&self->routes, state->from, state->to, state->points);
@@ -125,9 +126,9 @@ static void begin_flying(ob_entity *entity, const flight *self, flight_state *st
 
     state->phase = FLYING;
     state->distance = 0;
-    state->target = ob_transform_point(space, state->points[0]);
+    state->target = ob_transform_point(&space, state->points[0]);
 
-    ob_vec3 ahead = ob_sub(ob_transform_point(space, state->points[1]), state->target);
+    ob_vec3 ahead = ob_sub(ob_transform_point(&space, state->points[1]), state->target);
     state->body = (ob_body_state){
         .position = state->target,
         .rotation = ob_quat_facing(ob_normalize(ahead, OB_AXIS_Z)),
@@ -193,7 +194,8 @@ static void before(ob_slot *slot)
         }
 
         ob_vec3 on_line = ob_spline_at(spline_of(state), state->distance).position;
-        state->target = ob_transform_point(ob_entity_space(entity), on_line);
+        ob_transform space = ob_entity_space(entity);
+        state->target = ob_transform_point(&space, on_line);
     }
 }
 

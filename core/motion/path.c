@@ -3,6 +3,7 @@
 // The entity's roll is carried along the line by the smallest turns, which never flips. Around a
 // closed line that leaves some twist over, which is spread evenly over the lap.
 #include "world/kind.h"
+#include "world/posture.h"
 
 typedef struct path {
     ob_point_list points;
@@ -133,7 +134,8 @@ static void place(ob_slot *slot)
         .scale = entity->local.scale,
     };
 
-    entity->world = ob_transform_compose(ob_entity_space(entity), &local);
+    ob_transform space = ob_entity_space(entity);
+    entity->world = ob_transform_compose(&space, &local);
 }
 
 static ob_spline line(const ob_slot *slot)

@@ -2,6 +2,8 @@
 // stage is only read, so a change that runs out of memory loses nothing.
 #include "scene/internal.h"
 
+#include "world/posture.h"
+
 #include <string.h>
 
 // The slot with the same index in the same stack, if it is still of the same kind.
@@ -41,6 +43,7 @@ static void carry_entity(ob_entity *entity, const ob_entity *former)
     entity->id = former->id;
     entity->random = former->random;
     entity->local = merge_pose(former, &entity->definition->pose);
+    ob_posture_carry(entity, former);
     if (entity->definition->can_be_held) {
         entity->holder = former->holder;
         entity->held_for = former->held_for;

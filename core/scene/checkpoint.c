@@ -2,6 +2,7 @@
 #include "scene/checkpoint.h"
 
 #include "scene/internal.h"
+#include "world/posture.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ static void archive_entity(ob_archive *archive, ob_entity *entity)
     ob_archive_bool(archive, &entity->hidden);
     ob_archive_u32(archive, &entity->holder);
     ob_archive_float(archive, &entity->held_for);
+    ob_posture_archive(entity, archive);
 
     ob_archive_expect(archive, entity->definition->entry_count);
     for (uint32_t i = 0; i < entity->definition->entry_count; i++) {

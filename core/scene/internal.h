@@ -42,6 +42,10 @@ ob_scene *ob_scene_create_with(const ob_cast *cast, ob_simd simd, ob_error *erro
 // Sets an entity's world pose and visibility from its parent's, before its motions have their say.
 void ob_entity_inherit(ob_entity *entity);
 
+// Fills in the matrices that take the model's points to the world: one for each joint of the rig
+// that it returns, if any, and then one for the points that no joint moves.
+const ob_rig *ob_entity_skin(const ob_entity *entity, ob_matrix *matrices);
+
 // Runs every `follow`.
 void ob_world_follow(ob_world *world);
 

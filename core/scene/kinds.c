@@ -7,7 +7,8 @@
     X(path)        \
     X(flight)      \
     X(cleaner)     \
-    X(chain)
+    X(chain)       \
+    X(clip)
 
 #define DEFORMERS(X) \
     X(funnel)        \

@@ -121,6 +121,39 @@ static bool resolve(const linker *self, const ob_definition *from, ob_link *link
     return true;
 }
 
+uint32_t ob_find_joint(const ob_definition *definition, const char *name, ob_error *error)
+{
+    const ob_rig *rig = ob_skeleton(definition);
+    ob_suggestion suggestion = {.wrong = name};
+
+    if (rig == NULL) {
+        ob_error_set(error, OB_UNKNOWN_REFERENCE, "\"%s\" has no joints%s.", definition->name,
+                     definition->bent_rig != NULL ? " of its own, since a chain bends it" : "");
+        return OB_NONE;
+    }
+
+    uint32_t joint = ob_names_find(&rig->names, name);
+    if (joint == OB_NONE) {
+        for (uint32_t i = 0; i < rig->joint_count; i++) {
+            ob_suggestion_offer(&suggestion, rig->joints[i].name);
+        }
+        ob_error_set(error, OB_UNKNOWN_REFERENCE, "There is no joint \"%s\". Did you mean \"%s\"?",
+                     name, suggestion.nearest);
+    }
+    return joint;
+}
+
+static bool link_parent_joint(const linker *self, ob_definition *definition)
+{
+    if (definition->parent.name == NULL) {
+        return ob_fail(self->error, OB_MISSING_FIELD, "A \"parent_joint\" needs a \"parent\".");
+    }
+    definition->parent_joint =
+        ob_find_joint(&self->plan->definitions[definition->parent.definition],
+                      definition->parent_joint_name, self->error);
+    return definition->parent_joint != OB_NONE;
+}
+
 static bool link_definition(const linker *self, ob_definition *definition)
 {
     if (!check_name(self, definition)) {
@@ -128,6 +161,10 @@ static bool link_definition(const linker *self, ob_definition *definition)
     }
     if (definition->parent.name != NULL && !resolve(self, definition, &definition->parent)) {
         ob_error_within(self->error, "parent");
+        return ob_fail_within_definition(self->error, definition);
+    }
+    if (definition->parent_joint_name != NULL && !link_parent_joint(self, definition)) {
+        ob_error_within(self->error, "parent_joint");
         return ob_fail_within_definition(self->error, definition);
     }
 

@@ -1,5 +1,6 @@
 #include "scene/plan.h"
 
+#include "model/skin.h"
 #include "scene/links.h"
 
 bool ob_fail_within_definition(ob_error *error, const ob_definition *definition)
@@ -25,7 +26,7 @@ static bool check_motion(const ob_definition *definition, uint32_t index, ob_err
     for (uint32_t i = 0; i < index; i++) {
         const ob_kind *earlier = definition->entries[i].kind;
 
-        if (earlier == kind || (earlier->drives && kind->drives)) {
+        if ((earlier == kind && kind->plural == NULL) || (earlier->drives && kind->drives)) {
             ob_error_set(error, OB_INVALID_VALUE,
                          "\"%s\" cannot follow \"%s\" on one entity. Put one of them on a child.",
                          kind->type, earlier->type);
@@ -45,6 +46,34 @@ static bool warn(ob_plan *plan, const ob_definition *definition, const char *war
     const char *text = ob_arena_format(plan->arena, "\"%s\": %s", definition->name, warning);
     plan->warnings[plan->warning_count++] = text;
     return text != NULL || ob_fail_memory(error);
+}
+
+static bool shape_model(ob_plan *plan, ob_definition *definition, ob_error *error)
+{
+    const ob_model *model = definition->model;
+    ob_points *shape = &definition->shape;
+
+    if (definition->fit != NULL && !ob_matrix_invert(definition->fit, &definition->unfit)) {
+        ob_error_set(error, OB_INVALID_VALUE, "The model's transform cannot scale it to nothing.");
+        ob_error_within(error, "scale");
+        ob_error_within(error, "model_transform");
+        return ob_fail_within_definition(error, definition);
+    }
+    if (model == NULL || definition->entry_count == 0) {
+        return true;
+    }
+
+    *shape = model->points;
+    if (definition->fit != NULL) {
+        if (!ob_points_init(shape, plan->arena, model->points.count)) {
+            return ob_fail_memory(error);
+        }
+        ob_skin_rigid(OB_SIMD_BASELINE, definition->fit, &model->points, shape);
+    }
+    for (uint32_t i = 0; i < shape->count; i++) {
+        definition->shape_end = i == 0 ? shape->z[0] : ob_max(definition->shape_end, shape->z[i]);
+    }
+    return true;
 }
 
 static bool compile_entries(ob_plan *plan, ob_definition *definition, ob_error *error)
@@ -74,6 +103,7 @@ typedef struct totals {
     uint64_t entities;
     uint64_t points;
     uint64_t bodies;
+    uint64_t joints;
 } totals;
 
 static bool check_total(const ob_definition *definition, uint64_t total, int limit,
@@ -101,18 +131,24 @@ static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum
     *count += definition->count;
     sum->entities += copies;
     if (!check_total(definition, sum->entities, OB_ENTITY_LIMIT, "entities", error) ||
-        !compile_entries(plan, definition, error)) {
+        !shape_model(plan, definition, error) || !compile_entries(plan, definition, error)) {
         return false;
     }
 
-    bool deformed = definition->rig != NULL || definition->entry_count > definition->motion_count;
+    bool deformed =
+        definition->bent_rig != NULL || definition->entry_count > definition->motion_count;
     if (deformed && definition->model != NULL) {
         sum->points += copies * definition->model->points.count;
+    }
+    if (definition->model != NULL) {
+        sum->joints +=
+            copies * (ob_joint_count(definition->model) + definition->model->morph_count);
     }
     sum->bodies += copies * definition->needs.bodies;
     return check_total(definition, sum->points, OB_DEFORMED_POINT_LIMIT, "deformed points",
                        error) &&
-           check_total(definition, sum->bodies, OB_BODY_LIMIT, "bodies", error);
+           check_total(definition, sum->bodies, OB_BODY_LIMIT, "bodies", error) &&
+           check_total(definition, sum->joints, OB_POSED_LIMIT, "joints and morphs", error);
 }
 
 bool ob_plan_finish(ob_plan *plan, ob_error *error)

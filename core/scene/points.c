@@ -1,7 +1,9 @@
-// From a model's rest shape to an entity's points in the world.
+// From a model's points to an entity's points in the world: morphs, the model's transform, the
+// deformers of the rest shape, the skin or the pose, and the other deformers.
 #include "scene/internal.h"
 
 #include "model/skin.h"
+#include "world/posture.h"
 
 #include <assert.h>
 
@@ -26,40 +28,75 @@ static bool changes_rest_shape(const ob_definition *definition)
     return false;
 }
 
-static void pose(const ob_scene *scene, const ob_entity *entity, const ob_points *rest)
+const ob_rig *ob_entity_skin(const ob_entity *entity, ob_matrix *matrices)
 {
-    const ob_rig *rig = entity->definition->rig;
-    ob_stage *stage = scene->stage;
+    const ob_definition *definition = entity->definition;
+    const ob_rig *rig =
+        definition->bent_rig != NULL ? definition->bent_rig : definition->model->rig;
+    ob_matrix place = ob_entity_place(entity);
 
     if (rig == NULL) {
-        ob_matrix matrix = ob_matrix_from(&entity->world);
-
-        ob_skin_rigid(scene->simd, &matrix, rest, &stage->points);
-        return;
+        matrices[0] = place;
+        return NULL;
+    }
+    if (definition->bent_rig == NULL) {
+        ob_pose_skin_matrices(ob_entity_pose(entity), rig, &place, matrices);
+        return rig;
     }
 
-    for (uint32_t i = 0; i < entity->definition->motion_count; i++) {
+    for (uint32_t i = 0; i < definition->motion_count; i++) {
         if (entity->slots[i].kind->bend != NULL) {
-            entity->slots[i].kind->bend(&entity->slots[i], stage->matrices);
+            entity->slots[i].kind->bend(&entity->slots[i], matrices);
         }
     }
-    ob_skin_blend(scene->simd, rig, stage->matrices, rest, &stage->points);
+    for (uint32_t i = 0; definition->fit != NULL && i < rig->joint_count; i++) {
+        matrices[i] = ob_matrix_mul(&matrices[i], definition->fit);
+    }
+    matrices[rig->joint_count] = place;
+    return rig;
+}
+
+// Leaves the shape in the scratch points. Deformers see it through the model's transform.
+static void shape_rest(const ob_scene *scene, const ob_entity *entity)
+{
+    const ob_definition *definition = entity->definition;
+    const ob_points *points = &scene->stage->points;
+
+    ob_points_copy(&definition->model->points, points);
+    if (definition->model->morph_count > 0) {
+        ob_pose_morph(ob_entity_pose(entity), definition->model, points);
+    }
+
+    if (definition->fit != NULL && changes_rest_shape(definition)) {
+        ob_skin_rigid(scene->simd, definition->fit, points, points);
+        deform(scene, entity, true);
+        ob_skin_rigid(scene->simd, &definition->unfit, points, points);
+    } else {
+        deform(scene, entity, true);
+    }
 }
 
 const ob_points *ob_scene_points(ob_scene *scene, const ob_entity *entity)
 {
-    assert(entity->definition->model != NULL);
-
-    const ob_points *rest = &entity->definition->model->points;
+    const ob_model *model = entity->definition->model;
+    ob_matrix *matrices = scene->stage->matrices;
     ob_points *points = &scene->stage->points;
 
+    assert(model != NULL);
+
+    const ob_points *rest = &model->points;
     points->count = rest->count;
-    if (changes_rest_shape(entity->definition)) {
-        ob_points_copy(rest, points);
-        deform(scene, entity, true);
+    if (model->morph_count > 0 || changes_rest_shape(entity->definition)) {
+        shape_rest(scene, entity);
         rest = points;
     }
-    pose(scene, entity, rest);
+
+    const ob_rig *rig = ob_entity_skin(entity, matrices);
+    if (rig != NULL) {
+        ob_skin_blend(scene->simd, rig, matrices, rest, points);
+    } else {
+        ob_skin_rigid(scene->simd, &matrices[0], rest, points);
+    }
     deform(scene, entity, false);
     return points;
 }

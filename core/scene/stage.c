@@ -2,6 +2,7 @@
 #include "scene/internal.h"
 
 #include "scene/links.h"
+#include "world/posture.h"
 
 #include <stdlib.h>
 
@@ -84,6 +85,12 @@ static ob_entity *make_entity(ob_stage *stage, const ob_definition *definition, 
         entity->parent = linked(stage, &definition->parent, player, instance);
     }
     ob_names_add(&world->names, entity->name, (uint32_t)(entity - world->entities));
+
+    const ob_model *model = definition->model;
+    if (model != NULL && (model->rig != NULL || model->morph_count > 0) &&
+        !ob_posture_create(entity, world)) {
+        return NULL;
+    }
     return make_slots(stage, entity, player, instance) ? entity : NULL;
 }
 
@@ -126,13 +133,15 @@ static bool equip(ob_stage *stage)
         needs.constraints += definition->needs.constraints;
         needs.obstacles += definition->needs.obstacles;
         points = larger(points, definition->model != NULL ? definition->model->points.count : 0);
-        joints = larger(joints, definition->rig != NULL ? definition->rig->joint_count : 0);
+        joints = larger(joints, definition->model != NULL ? ob_joint_count(definition->model) : 0);
+        joints =
+            larger(joints, definition->bent_rig != NULL ? definition->bent_rig->joint_count : 0);
         if (ob_definition_leads(definition)) {
             world->leaders[world->leader_count++] = &world->entities[i];
         }
     }
 
-    stage->matrices = OB_ARENA_NEW(world->arena, ob_matrix, joints);
+    stage->matrices = OB_ARENA_NEW(world->arena, ob_matrix, joints + 1);
     return stage->matrices != NULL && ob_points_init(&stage->points, world->arena, points) &&
            ob_solver_init(&world->solver, world->arena, needs);
 }
@@ -149,6 +158,7 @@ static bool fill(ob_stage *stage, ob_arena *arena, const ob_cast *cast, uint32_t
         ob_arena_copy(arena, cast->players, cast->player_count, sizeof(ob_player));
     *world = (ob_world){
         .arena = arena,
+        .seed = plan->seed,
         .tick_rate = plan->tick_rate,
         .step = 1.0 / plan->tick_rate,
         .entities = OB_ARENA_NEW(arena, ob_entity, count),

@@ -2,6 +2,8 @@
 // themselves move only when someone asks for them.
 #include "scene/internal.h"
 
+#include "world/posture.h"
+
 static void run(ob_hook *hook, ob_slot *slot)
 {
     if (hook != NULL) {
@@ -21,6 +23,9 @@ static void apply_input(ob_world *world, const ob_input *input)
     }
     if (input->fields & OB_INPUT_ROTATION) {
         entity->local.rotation = input->rotation;
+    }
+    if (input->fields & (OB_INPUT_JOINT | OB_INPUT_RELEASE)) {
+        ob_posture_input(entity, input);
     }
     if (input->fields & OB_INPUT_TELEPORT) {
         entity->teleported = true;
@@ -43,7 +48,9 @@ void ob_entity_inherit(ob_entity *entity)
         entity->hidden = false;
         return;
     }
-    entity->world = ob_transform_compose(&parent->world, &entity->local);
+
+    ob_transform space = ob_entity_space(entity);
+    entity->world = ob_transform_compose(&space, &entity->local);
     entity->hidden = parent->hidden;
     entity->teleported |= parent->teleported;
 }

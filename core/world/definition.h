@@ -1,7 +1,7 @@
 // An entity as its document describes it, compiled. Immutable, and shared by its instances.
 #pragma once
 
-#include "model/model.h"
+#include "model/pose.h"
 #include "physics/solver.h"
 
 typedef struct ob_kind ob_kind;
@@ -38,7 +38,9 @@ typedef struct ob_definition {
 
     ob_transform pose; // relative to the parent
     ob_link parent;
-    const ob_model *model; // or NULL
+    const char *parent_joint_name; // or NULL
+    const ob_model *model;         // or NULL
+    const ob_matrix *fit;          // the model's transform, or NULL
     ob_collider collider;
 
     ob_entry *entries; // the motions, and then the deformers
@@ -46,8 +48,19 @@ typedef struct ob_definition {
     uint32_t entry_count;
 
     // Found when the plan is finished.
-    uint32_t first;       // its first instance's place among the shared entities, or a player's
-    const ob_rig *rig;    // that a motion bends the model by, or NULL
-    ob_solver_size needs; // of each instance
-    bool can_be_held;     // a motion lets other entities take hold of it
+    uint32_t first; // its first instance's place among the shared entities, or a player's
+    uint32_t parent_joint;
+    ob_matrix unfit;        // the inverse of `fit`
+    ob_points shape;        // the model's points, through its transform
+    float shape_end;        // their largest z
+    const ob_rig *bent_rig; // that a motion bends the shape by, in place of its skeleton; or NULL
+    ob_solver_size needs;   // of each instance
+    bool can_be_held;       // a motion lets other entities take hold of it
 } ob_definition;
+
+// The joints that can be posed and hung on, or NULL.
+static inline const ob_rig *ob_skeleton(const ob_definition *definition)
+{
+    return definition->model != NULL && definition->bent_rig == NULL ? definition->model->rig
+                                                                     : NULL;
+}

@@ -11,6 +11,8 @@ enum {
     OB_INPUT_TELEPORT = 1 << 2,
     OB_INPUT_SWITCH = 1 << 3,
     OB_INPUT_GULP = 1 << 4,
+    OB_INPUT_JOINT = 1 << 5,   // the rotation is a joint's
+    OB_INPUT_RELEASE = 1 << 6, // of a joint, back to its clips
 };
 
 typedef struct ob_input {
@@ -18,5 +20,6 @@ typedef struct ob_input {
     uint32_t fields;  // which OB_INPUT_ parts it has
     ob_vec3 position; // relative to the parent
     ob_quat rotation;
+    uint32_t joint;
     bool on;
 } ob_input;

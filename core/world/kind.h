@@ -29,6 +29,7 @@ typedef void ob_deform_kernel(const void *parameters, const void *state, ob_poin
 // Any function may be NULL.
 struct ob_kind {
     const char *type;
+    const char *plural; // set on a motion that a stack may repeat; the state lists them under it
     const char *help;
     const ob_parameter *parameters;
     size_t parameters_size;
@@ -58,7 +59,11 @@ struct ob_kind {
 
     ob_deform_kernel *kernels[OB_SIMD_COUNT];
 
-    // A motion that sets the definition's rig gives its joints' skinning matrices, to world space.
+    // A motion that poses joints and morphs. It is called only when someone needs them.
+    void (*animate)(const ob_slot *slot, const ob_pose *pose);
+
+    // A motion that sets the definition's bent rig gives its joints' skinning matrices, to world
+    // space.
     void (*bend)(const ob_slot *slot, ob_matrix *matrices);
 
     // The line that it is following, in the parent's space; of no segments if there is none now.

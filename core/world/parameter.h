@@ -17,6 +17,7 @@ typedef enum ob_parameter_type {
     OB_PARAMETER_POINTS,  // ob_point_list
     OB_PARAMETER_ENTITY,  // uint32_t: a number for ob_slot_link, or OB_NONE
     OB_PARAMETER_WINDOWS, // const ob_windows *
+    OB_PARAMETER_CLIP,    // uint32_t: an index into the model's clips
 } ob_parameter_type;
 
 typedef struct ob_optional_vec3 {

@@ -47,10 +47,3 @@ ob_slot *ob_entity_slot(const ob_entity *entity, const ob_kind *kind)
     }
     return NULL;
 }
-
-const ob_transform *ob_entity_space(const ob_entity *entity)
-{
-    static const ob_transform identity = {.rotation.w = 1, .scale = {1, 1, 1}};
-
-    return entity->parent != NULL ? &entity->parent->world : &identity;
-}

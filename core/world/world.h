@@ -9,6 +9,7 @@
 #include "world/input.h"
 
 typedef struct ob_entity ob_entity;
+typedef struct ob_posture ob_posture;
 typedef struct ob_world ob_world;
 
 // One entry of one entity's stacks.
@@ -25,8 +26,9 @@ struct ob_entity {
     const char *name;
     const char *player; // the id of the player that it was made for, or NULL
     const ob_definition *definition;
-    ob_entity *parent; // or NULL
-    ob_slot *slots;    // one for each of the definition's entries
+    ob_entity *parent;   // or NULL
+    ob_slot *slots;      // one for each of the definition's entries
+    ob_posture *posture; // NULL unless its model has joints or morphs
 
     uint32_t id; // never 0, and never used again in this scene
     ob_random random;
@@ -61,6 +63,7 @@ typedef struct ob_event {
 
 struct ob_world {
     ob_arena *arena;
+    uint64_t seed;
     uint64_t tick;
     uint32_t tick_rate;
     double step; // 1 / tick_rate
@@ -89,9 +92,6 @@ void ob_world_emit(ob_world *world, ob_event_type type, const char *entity,
 
 // The entity's first slot of that kind, or NULL.
 ob_slot *ob_entity_slot(const ob_entity *entity, const ob_kind *kind);
-
-// The space that its local pose is in: the parent's, or the world's.
-const ob_transform *ob_entity_space(const ob_entity *entity);
 
 // The entity that an OB_PARAMETER_ENTITY names, or NULL.
 static inline ob_entity *ob_slot_link(const ob_slot *slot, uint32_t link)

@@ -59,10 +59,15 @@ static void keep_as_recent(catalog *self, const char *name, const ob_asset *asse
 static const ob_asset *load(catalog *self, const char *name, ob_error *error)
 {
     ob_buffer file = {0};
+    ob_buffer axes = {0};
     const ob_asset *asset = NULL;
 
-    if (store_read_asset(self->db, name, &file, error)) {
-        asset = ob_asset_read(file.data, file.size, NULL, error);
+    if (store_read_asset(self->db, name, &file, &axes, error)) {
+        // What was accepted once must open again, whatever the cap is now.
+        ob_asset_options options = {.axes = axes.size > 0 ? axes.data : NULL,
+                                    .memory_limit = SIZE_MAX};
+
+        asset = ob_asset_read(file.data, file.size, &options, error);
     } else if (error->code == OB_NOT_FOUND) {
         ob_error_set(error, OB_NOT_FOUND, "%s Upload it first, with PUT /v1/assets/{name}.",
                      error->detail);
@@ -71,6 +76,7 @@ static const ob_asset *load(catalog *self, const char *name, ob_error *error)
         keep_as_recent(self, name, asset);
     }
     ob_buffer_free(&file);
+    ob_buffer_free(&axes);
     return asset;
 }
 
@@ -166,7 +172,7 @@ bool catalog_store_asset(catalog *self, asset_upload *upload, ob_error *error)
         return ob_fail_memory(error);
     }
     if (!prepare_edits(self, upload, error) ||
-        !store_write_asset(self->db, upload->name, upload->summary.data, upload->file,
+        !store_write_asset(self->db, upload->name, upload->summary.data, upload->axes, upload->file,
                            upload->asset->size, &upload->is_new, error)) {
         return false;
     }

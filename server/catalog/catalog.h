@@ -77,6 +77,7 @@ bool catalog_list_assets(catalog *self, ob_writer *writer, ob_error *error);
 typedef struct asset_upload {
     const char *name;
     const char *file;
+    const char *axes;      // that it was said to be in, or NULL
     const ob_asset *asset; // read from the file
 
     // Filled in by catalog_store_asset. The caller frees the summary, and releases the documents.

@@ -111,7 +111,9 @@ static void spread_news(live *self, bool new_epoch)
     }
     self->context->audience->on_news(self, latest, new_epoch);
 
-    blob_release(latest->description);
+    for (unsigned i = 0; i < OB_AXES_COUNT; i++) {
+        blob_release(latest->descriptions[i]);
+    }
     for (unsigned i = 0; i < VIEW_LIMIT; i++) {
         blob_release(latest->frames[i].bytes);
     }

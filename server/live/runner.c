@@ -1,6 +1,5 @@
 #include "live/runner.h"
 
-#include "document/inputs.h"
 #include "stream/messages.h"
 
 #include <assert.h>
@@ -18,11 +17,11 @@ static void break_view(runner *self, unsigned view)
     self->news.any = true;
 }
 
-blob *runner_describe(const runner *self)
+blob *runner_describe(const runner *self, uint32_t axes)
 {
     ob_buffer text = {0};
 
-    ob_write_description(&text, self->name, self->epoch, self->document, self->scene);
+    ob_write_description(&text, self->name, self->epoch, axes, self->document, self->scene);
     return blob_take(&text);
 }
 
@@ -73,11 +72,13 @@ static void describe_to_views(runner *self)
         if (!is_active(self, i)) {
             continue;
         }
-        if (out->description == NULL) {
-            out->description = runner_describe(self);
+
+        uint32_t axes = self->views[i]->query.axes;
+        if (out->descriptions[axes] == NULL) {
+            out->descriptions[axes] = runner_describe(self, axes);
         }
 
-        bool ok = out->description != NULL || ob_fail_memory(&out->reason);
+        bool ok = out->descriptions[axes] != NULL || ob_fail_memory(&out->reason);
         if (!ok || !ob_view_choose(self->views[i], ob_scene_world(self->scene), &out->reason)) {
             break_view(self, i);
         }
@@ -129,11 +130,11 @@ bool runner_edit(runner *self, const ob_document *document, ob_error *error)
     return true;
 }
 
-bool runner_add_inputs(runner *self, const cJSON *json, const char *player, ob_error *error)
+bool runner_add_inputs(runner *self, const cJSON *json, ob_sender sender, ob_error *error)
 {
     size_t before = self->inputs.size;
 
-    if (!ob_inputs_read(json, ob_scene_world(self->scene), player, &self->inputs, error)) {
+    if (!ob_inputs_read(json, ob_scene_world(self->scene), sender, &self->inputs, error)) {
         return false;
     }
     if (OB_BUFFER_COUNT(&self->inputs, ob_input) > INPUT_LIMIT) {

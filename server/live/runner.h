@@ -3,6 +3,7 @@
 #pragma once
 
 #include "document/document.h"
+#include "document/inputs.h"
 #include "formats/digest.h"
 #include "net/blob.h"
 #include "stream/view.h"
@@ -21,7 +22,7 @@ typedef struct frame {
 // The loop takes it, with its references, before the runner is used again.
 typedef struct news {
     bool any;
-    blob *description; // if the scene has changed, and anyone is watching
+    blob *descriptions[OB_AXES_COUNT]; // if the scene has changed, in the axes being watched
     frame frames[VIEW_LIMIT];
 
     // A view with its bit set here cannot go on, for this reason.
@@ -61,8 +62,7 @@ void runner_restart(runner *self, const ob_document *document, ob_scene *scene, 
 
 bool runner_edit(runner *self, const ob_document *document, ob_error *error);
 
-// `player` is the sender's id, or NULL.
-bool runner_add_inputs(runner *self, const cJSON *json, const char *player, ob_error *error);
+bool runner_add_inputs(runner *self, const cJSON *json, ob_sender sender, ob_error *error);
 
 // One tick. It marks the views whose frames are due; runner_publish encodes them.
 void runner_tick(runner *self);
@@ -71,6 +71,7 @@ void runner_publish(runner *self, uint64_t views);
 // A subscriber's place in the scene, and the messages that start its stream.
 typedef struct seat {
     unsigned view;
+    uint32_t axes;
     ob_player player; // its id is empty if the subscriber only watches
     blob *description;
     frame first;
@@ -88,5 +89,5 @@ void runner_expire_player(runner *self, double now);
 
 // For the files of the runner: call after each change to the scene.
 void runner_announce(runner *self);
-blob *runner_describe(const runner *self);
+blob *runner_describe(const runner *self, uint32_t axes);
 frame runner_encode(runner *self, unsigned view, bool takes_events);

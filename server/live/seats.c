@@ -105,7 +105,7 @@ static bool greet(runner *self, seat *place, ob_error *error)
         return false;
     }
 
-    place->description = runner_describe(self);
+    place->description = runner_describe(self, place->axes);
     place->first = runner_encode(self, place->view, false);
     place->earlier_events = self->views[place->view]->events.size;
     if (place->description == NULL || place->first.bytes == NULL) {
@@ -119,7 +119,7 @@ static bool greet(runner *self, seat *place, ob_error *error)
 bool runner_seat(runner *self, const ob_view_query *query, const char *player_key, seat *place,
                  ob_error *error)
 {
-    *place = (seat){0};
+    *place = (seat){.axes = query->axes};
     if (!find_view(self, query, &place->view, error)) {
         return false;
     }

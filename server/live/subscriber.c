@@ -143,8 +143,9 @@ typedef struct input_order {
 static bool add_inputs(order *given, runner *scene)
 {
     input_order *input = CONTAINER_OF(given, input_order, order);
+    ob_sender sender = {player_of(input->sender), &ob_axes_systems[input->sender->seat.axes]};
 
-    return runner_add_inputs(scene, input->json, player_of(input->sender), &input->error);
+    return runner_add_inputs(scene, input->json, sender, &input->error);
 }
 
 static void after_inputs(order *given, bool succeeded)
@@ -275,14 +276,15 @@ void subscriber_open(live *scene, http_request *request, const stream_query *que
 static void hear_news(subscriber *self, const news *latest, bool new_epoch)
 {
     const frame *own = &latest->frames[self->seat.view];
+    blob *description = latest->descriptions[self->seat.axes];
 
     if (latest->broken_views >> self->seat.view & 1) {
         dismiss(self, &latest->reason);
         return;
     }
-    if (latest->description != NULL) {
+    if (description != NULL) {
         self->scene->frames_skipped +=
-            outbox_put_description(&self->outbox, latest->description, new_epoch);
+            outbox_put_description(&self->outbox, description, new_epoch);
     }
     if (own->bytes != NULL) {
         self->scene->frames_skipped += outbox_put_frame(&self->outbox, own);

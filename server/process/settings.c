@@ -1,6 +1,7 @@
 #include "process/settings.h"
 
 #include "base/text.h"
+#include "formats/asset.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,15 +36,25 @@ static bool read_number(const char *text, double low, double high, double *value
     return end != text && *end == '\0' && *value >= low && *value <= high;
 }
 
-static bool read_threads(const char *text, void *field, ob_error *error)
+static bool read_count(const char *text, unsigned limit, unsigned *field, ob_error *error)
 {
     double count;
 
-    if (!read_number(text, 1, 256, &count) || count != floor(count)) {
-        return ob_fail(error, OB_INVALID_VALUE, "a whole number from 1 to 256");
+    if (!read_number(text, 1, limit, &count) || count != floor(count)) {
+        return ob_fail(error, OB_INVALID_VALUE, "a whole number from 1 to %u", limit);
     }
-    *(unsigned *)field = (unsigned)count;
+    *field = (unsigned)count;
     return true;
+}
+
+static bool read_threads(const char *text, void *field, ob_error *error)
+{
+    return read_count(text, 256, field, error);
+}
+
+static bool read_mebibytes(const char *text, void *field, ob_error *error)
+{
+    return read_count(text, 1 << 20, field, error);
 }
 
 static bool read_seconds(const char *text, void *field, ob_error *error)
@@ -88,6 +99,8 @@ static const option options[] = {
      "In a new data folder, leave the built-in presets stopped"},
     {"--player-grace", "OBAKE_PLAYER_GRACE", "SECONDS", read_seconds, FIELD(player_grace),
      "How long a player outlasts its connection. Default: 60"},
+    {"--import-memory", "OBAKE_IMPORT_MEMORY", "MIB", read_mebibytes, FIELD(import_memory),
+     "The most memory that reading one upload may take. Default: 2048"},
     {"--simd", "OBAKE_SIMD", "SET", read_simd, FIELD(simd),
      "baseline, avx2 or avx512. Default: the best that the processor has"},
     {NULL, "OBAKE_ADMIN_TOKEN", NULL, read_text, FIELD(admin_token),
@@ -151,6 +164,7 @@ bool settings_read(settings *self, char **arguments, ob_error *error)
         .data = "obake-data",
         .threads = cores > 2 ? cores : 2,
         .player_grace = 60,
+        .import_memory = OB_IMPORT_MEMORY >> 20,
         .simd = ob_simd_best(),
     };
 

@@ -30,7 +30,17 @@ static bool check_name(call *self)
 
 static bool read_upload(call *self)
 {
-    self->asset = ob_asset_read(self->request->body, self->request->body_size, NULL, &self->error);
+    ob_asset_options options = {
+        .axes = call_parameter(self, "axes"),
+        .memory_limit = (size_t)self->service->settings.import_memory << 20,
+    };
+    uint32_t axes;
+
+    if (!call_axes(self, &axes)) {
+        return false;
+    }
+    self->asset =
+        ob_asset_read(self->request->body, self->request->body_size, &options, &self->error);
     return self->asset != NULL;
 }
 
@@ -55,6 +65,7 @@ static bool store_upload(call *self)
     *upload = (asset_upload){
         .name = self->names[0],
         .file = self->request->body,
+        .axes = call_parameter(self, "axes"),
         .asset = self->asset,
         .edits = edits,
     };

@@ -184,6 +184,15 @@ bool call_number(call *self, const char *name, ob_range range, bool whole, doubl
                    name, whole ? "whole number" : "number", range.low, range.high, text);
 }
 
+bool call_axes(call *self, uint32_t *axes)
+{
+    const char *name = call_parameter(self, "axes");
+
+    *axes = 0;
+    return name == NULL || ob_axes_find(name, axes, &self->error) ||
+           ob_fail(&self->error, OB_BAD_QUERY, "%s", self->error.detail);
+}
+
 bool call_header_matches(const call *self, const char *header, const char *etag)
 {
     const char *tags = http_header(self->request, header);

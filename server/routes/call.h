@@ -42,6 +42,7 @@ struct call {
     cJSON *json;
     const ob_document *document;
     const ob_asset *asset;
+    const ob_model *model; // in the call's arena
     scene_start start;
     void *state;
     void (*free_state)(void *state);
@@ -72,6 +73,9 @@ const char *call_parameter(const call *self, const char *name);
 
 // Leaves `value` as it is if the parameter is absent.
 bool call_number(call *self, const char *name, ob_range range, bool whole, double *value);
+
+// The index of the system that `?axes=` names; ours if it is absent.
+bool call_axes(call *self, uint32_t *axes);
 
 // Sends the ETag. True, and the response is 304, if the client has that version already.
 bool call_is_cached(call *self, const char *etag);

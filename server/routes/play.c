@@ -2,8 +2,11 @@
 #include "routes/table.h"
 
 #include "document/state.h"
+#include "formats/collada_writer.h"
+#include "formats/glb_writer.h"
 #include "live/outbox.h"
 #include "live/subscriber.h"
+#include "scene/snapshot.h"
 
 #include <string.h>
 
@@ -33,6 +36,17 @@ static bool read_ticks(call *self)
     return true;
 }
 
+static bool choose_axes(call *self)
+{
+    uint32_t axes;
+
+    if (!call_axes(self, &axes)) {
+        return false;
+    }
+    self->writer.axes = &ob_axes_systems[axes];
+    return true;
+}
+
 static bool write_state(call *self)
 {
     ob_write_state(&self->writer, self->runner->scene, self->runner->epoch);
@@ -47,13 +61,42 @@ static bool write_lines(call *self)
 
 static bool write_mesh(call *self)
 {
-    return ob_write_mesh(&self->writer, self->runner->scene, self->names[1], &self->error);
+    ob_scene *scene = self->runner->scene;
+    const ob_entity *entity = ob_entity_with_model(scene, self->names[1], &self->error);
+
+    return entity != NULL && ob_write_mesh(&self->writer, scene, entity, &self->error);
+}
+
+static bool take_snapshot(call *self)
+{
+    ob_scene *scene = self->runner->scene;
+    const ob_entity *entity = ob_entity_with_model(scene, self->names[1], &self->error);
+
+    if (entity == NULL) {
+        return false;
+    }
+    self->model = ob_scene_snapshot(scene, entity, self->arena);
+    return self->model != NULL || ob_fail_memory(&self->error);
+}
+
+static bool write_glb(call *self)
+{
+    self->content_type = "model/gltf-binary";
+    return ob_glb_write(self->model, &self->body, &self->error);
+}
+
+static bool write_collada(call *self)
+{
+    self->content_type = "model/vnd.collada+xml";
+    return ob_collada_write(self->model, &self->body, &self->error);
 }
 
 static bool add_inputs(call *self)
 {
+    ob_sender sender = {.axes = self->writer.axes};
+
     if (!call_parse_body(self) ||
-        !runner_add_inputs(self->runner, self->json, NULL, &self->error)) {
+        !runner_add_inputs(self->runner, self->json, sender, &self->error)) {
         return false;
     }
     ob_write_object(&self->writer, NULL);
@@ -69,13 +112,15 @@ static bool read_stream_query(call *self, channel_kind kind, stream_query *query
     const char *vertices = call_parameter(self, "vertices");
     double rate = OB_TICK_RATE_LIMIT;
     double window = 0;
+    uint32_t axes;
 
-    if (!call_number(self, "rate", (ob_range){0.1, OB_TICK_RATE_LIMIT}, false, &rate) ||
+    if (!call_axes(self, &axes) ||
+        !call_number(self, "rate", (ob_range){0.1, OB_TICK_RATE_LIMIT}, false, &rate) ||
         !call_number(self, "window", (ob_range){1, WINDOW_LIMIT}, true, &window)) {
         return false;
     }
     *query = (stream_query){
-        .view = {entities != NULL ? entities : "*", vertices != NULL ? vertices : "", rate},
+        .view = {entities != NULL ? entities : "*", vertices != NULL ? vertices : "", axes, rate},
         .player_key = call_parameter(self, "player"),
         .window = (uint32_t)window,
     };
@@ -109,9 +154,12 @@ static bool subscribe(call *self)
     return true;
 }
 
-const call_step step_scene[] = {{ON_LOOP, read_ticks}, {ON_SCENE, write_state}, {0}};
-const call_step post_inputs[] = {{ON_SCENE, add_inputs}, {0}};
-const call_step get_state[] = {{ON_SCENE, write_state}, {0}};
-const call_step get_lines[] = {{ON_SCENE, write_lines}, {0}};
-const call_step get_mesh[] = {{ON_SCENE, write_mesh}, {0}};
+const call_step step_scene[] = {
+    {ON_LOOP, choose_axes}, {ON_LOOP, read_ticks}, {ON_SCENE, write_state}, {0}};
+const call_step post_inputs[] = {{ON_LOOP, choose_axes}, {ON_SCENE, add_inputs}, {0}};
+const call_step get_state[] = {{ON_LOOP, choose_axes}, {ON_SCENE, write_state}, {0}};
+const call_step get_lines[] = {{ON_LOOP, choose_axes}, {ON_SCENE, write_lines}, {0}};
+const call_step get_mesh[] = {{ON_LOOP, choose_axes}, {ON_SCENE, write_mesh}, {0}};
+const call_step get_pose_glb[] = {{ON_SCENE, take_snapshot}, {ON_IMPORTS, write_glb}, {0}};
+const call_step get_pose_collada[] = {{ON_SCENE, take_snapshot}, {ON_IMPORTS, write_collada}, {0}};
 const call_step open_stream[] = {{ON_LOOP, subscribe}, {0}};

@@ -21,7 +21,7 @@ extern const call_step list_presets[], get_preset[], put_preset[], delete_preset
     list_revisions[];
 extern const call_step get_scene[], put_scene[], patch_scene[], delete_scene[];
 extern const call_step step_scene[], post_inputs[], get_state[], get_lines[], get_mesh[],
-    open_stream[];
+    get_pose_glb[], get_pose_collada[], open_stream[];
 extern const call_step list_assets[], get_asset[], put_asset[], delete_asset[], get_model[];
 
 // A step for the loop, which answers with the summary of the call's `scene`.

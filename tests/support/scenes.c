@@ -140,7 +140,7 @@ void step_with(ob_scene *scene, const char *format, ...)
     ob_buffer inputs = {0};
     ob_error error;
 
-    require_ok(ob_inputs_read(json, ob_scene_world(scene), NULL, &inputs, &error) &&
+    require_ok(ob_inputs_read(json, ob_scene_world(scene), (ob_sender){0}, &inputs, &error) &&
                    ob_scene_tick(scene, OB_BUFFER_ITEMS(&inputs, ob_input),
                                  OB_BUFFER_COUNT(&inputs, ob_input), &error),
                error);

@@ -91,6 +91,8 @@ testServer("every operation answers as described", async (server) => {
     ...Array(8).fill([200, "POST", "/v1/scenes/s/step", { ticks: 45 }]),
     [200, "GET", "/v1/scenes/s/lines"],
     [200, "GET", "/v1/scenes/s/entities/hose/mesh"],
+    [200, "GET", "/v1/scenes/s/entities/hose/pose.glb"],
+    [200, "GET", "/v1/scenes/s/entities/hose/pose.dae"],
     [400, "GET", "/v1/scenes/s/stream?rate=0"],
     [200, "GET", "/status"],
 

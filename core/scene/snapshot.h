@@ -1,0 +1,12 @@
+// An entity as it is now, as a model that can be written to a file.
+#pragma once
+
+#include "scene/scene.h"
+
+// The model rests in the entity's present pose, in world space, and has no morphs or clips. It
+// keeps its skin and its bind pose. What a skeleton cannot express (morphs, deformers, shear) is
+// worked into the bound points, so that skinning gives the entity's very points.
+//
+// The entity must have a model. The result lives in `arena`, and outlasts the scene. NULL if memory
+// ran out.
+const ob_model *ob_scene_snapshot(ob_scene *scene, const ob_entity *entity, ob_arena *arena);
