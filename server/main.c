@@ -1,4 +1,6 @@
 #include "base/text.h"
+#include "commands/convert.h"
+#include "commands/inspect.h"
 #include "process/settings.h"
 #include "process/version.h"
 #include "serve.h"
@@ -8,11 +10,14 @@
 
 static const struct command {
     const char *name;
+    const char *operands;
     int (*run)(char **arguments);
     void (*print_options)(FILE *out);
     const char *help;
 } commands[] = {
-    {"serve", serve_main, settings_print_help, "Run scenes, and serve them and the viewer."},
+    {"serve", "", serve_main, settings_print_help, "Run scenes, and serve them and the viewer."},
+    {"inspect", " FILE", inspect_main, inspect_print_help, "Say what a model holds."},
+    {"convert", " FILE OUT", convert_main, convert_print_help, "Save a model as GLB or COLLADA."},
 };
 
 static void print_help(FILE *out)
@@ -22,7 +27,8 @@ static void print_help(FILE *out)
                  "       obake --help | --version\n");
 
     for (size_t i = 0; i < OB_COUNT_OF(commands); i++) {
-        fprintf(out, "\nobake %s: %s\n\n", commands[i].name, commands[i].help);
+        fprintf(out, "\nobake %s%s: %s\n\n", commands[i].name, commands[i].operands,
+                commands[i].help);
         commands[i].print_options(out);
     }
 }

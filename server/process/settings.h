@@ -1,11 +1,8 @@
-// The options of `obake serve`. Each is a flag, and an environment variable that the flag
-// overrides.
+// The options of `obake serve`.
 #pragma once
 
-#include "base/error.h"
 #include "math/simd.h"
-
-#include <stdio.h>
+#include "process/options.h"
 
 typedef struct settings {
     const char *listen;

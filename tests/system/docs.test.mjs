@@ -104,8 +104,12 @@ testServers("every route and option is in the manual", async (start) => {
   for (const { path } of routes) {
     assert.ok(read("docs/api.md").includes(`${path}\``), path);
   }
-  for (const [name] of help.slice(help.indexOf("serve:")).matchAll(/--[a-z-]+|OBAKE_\w+/g)) {
-    assert.ok(read("docs/server.md").includes(name), name);
+  for (const section of help.split("\nobake ").slice(1)) {
+    const page = read(section.startsWith("serve:") ? "docs/server.md" : "docs/commands.md");
+
+    for (const [name] of section.matchAll(/--[a-z-]+|OBAKE_\w+/g)) {
+      assert.ok(page.includes(name), name);
+    }
   }
 });
 
