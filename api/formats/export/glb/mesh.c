@@ -15,6 +15,7 @@ typedef struct mesh {
     ob_primitives primitives;
     const uint32_t *targets;
     bool mapped, colored;
+    uint32_t most_weights;
     ob_influence *sorted; // room for one point's
 
     // The present primitive's.
@@ -71,10 +72,9 @@ static void add_field(const mesh *self, const char *name, const char *type, size
     add_attribute(self, name, type, OB_GLB_FLOAT);
 }
 
-// Joint 0 with no weight, where a vertex has fewer. Gives whether any has more.
-static bool add_weight_set(const mesh *self, uint32_t set, ob_buffer *weights)
+// Joint 0 with no weight, where a vertex has fewer.
+static void add_weight_set(const mesh *self, uint32_t set, ob_buffer *weights)
 {
-    bool more = false;
     char name[32];
 
     ob_buffer_truncate(weights, 0);
@@ -90,7 +90,6 @@ static bool add_weight_set(const mesh *self, uint32_t set, ob_buffer *weights)
         }
         ob_buffer_append(self->file->out, four_joints, sizeof four_joints);
         ob_buffer_append(weights, four_weights, sizeof four_weights);
-        more = more || count > (set + 1) * SET_SIZE;
     }
     snprintf(name, sizeof name, "JOINTS_%u", set);
     add_attribute(self, name, "VEC4", OB_GLB_UNSIGNED_SHORT);
@@ -98,18 +97,16 @@ static bool add_weight_set(const mesh *self, uint32_t set, ob_buffer *weights)
     ob_buffer_append(self->file->out, weights->data, weights->size);
     snprintf(name, sizeof name, "WEIGHTS_%u", set);
     add_attribute(self, name, "VEC4", OB_GLB_FLOAT);
-    return more;
 }
 
 static bool add_weights(const mesh *self, ob_error *error)
 {
     uint64_t set_size = (uint64_t)self->count * SET_SIZE * (sizeof(uint16_t) + sizeof(float));
     ob_buffer weights = {0};
-    bool more = true;
     bool ok = true;
 
-    for (uint32_t set = 0; ok && more; set++) {
-        more = add_weight_set(self, set, &weights);
+    for (uint32_t set = 0; ok && set * SET_SIZE < self->most_weights; set++) {
+        add_weight_set(self, set, &weights);
         ok = weights.failed ? ob_fail_memory(error) : ob_glb_has_room(self->file, set_size, error);
     }
     ob_buffer_free(&weights);
@@ -129,7 +126,7 @@ static bool add_attributes(const mesh *self, ob_error *error)
         add_field(self, "COLOR_0", "VEC3", offsetof(ob_vertex, color), sizeof(ob_vec3));
     }
 
-    bool ok = self->file->model->rig == NULL || add_weights(self, error);
+    bool ok = add_weights(self, error);
     ob_write_object_end(&self->file->json);
     return ok;
 }
@@ -211,7 +208,8 @@ static bool prepare(mesh *self)
 
     self->mapped = ob_model_is_mapped(model);
     self->colored = ob_model_is_colored(model);
-    self->sorted = OB_ARENA_NEW(self->file->scratch, ob_influence, ob_weights_most(model));
+    self->most_weights = ob_weights_most(model);
+    self->sorted = OB_ARENA_NEW(self->file->scratch, ob_influence, self->most_weights);
     if (self->sorted == NULL ||
         !ob_primitives_split(&self->primitives, model, self->file->scratch)) {
         return false;
