@@ -1,6 +1,7 @@
 #include "formats/recognize.h"
 
 #include "base/text.h"
+#include "formats/gltf/gltf.h"
 #include "formats/obj.h"
 #include "formats/windows_file.h"
 
@@ -50,7 +51,7 @@ static bool is_empty(const char *bytes, size_t size)
 // well name another format.
 static const signature signatures[] = {
     {.test = is_empty, .format = REFUSED("an empty file", "With curl, use --data-binary @FILE.")},
-    {"glTF", 0, NULL, REFUSED("binary glTF (GLB or VRM)", EXPORT)},
+    {"glTF", 0, NULL, {"binary glTF", "glb", ob_glb_read, NULL}},
     {"Kaydara FBX", 0, NULL, REFUSED("FBX", EXPORT)},
     {"; FBX", 0, NULL, REFUSED("FBX", EXPORT)},
     {"PMX ", 0, NULL, REFUSED("PMX", EXPORT)},
@@ -77,6 +78,7 @@ static const signature signatures[] = {
      REFUSED("a Git LFS pointer", "Run \"git lfs pull\" to get the file itself.")},
     {"--", 0, NULL,
      REFUSED("a multipart form", "Send the bare file: with curl, --data-binary @FILE.")},
+    {.test = ob_is_gltf, .format = {"glTF", "gltf", ob_gltf_read, NULL}},
     {.test = ob_is_json, .format = {"JSON", "windows", ob_windows_file_read, NULL}},
     {.test = ob_is_obj, .format = {"Wavefront OBJ", "obj", ob_obj_read, NULL}},
     {"<COLLADA", ANYWHERE, NULL, REFUSED("COLLADA", EXPORT)},

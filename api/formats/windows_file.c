@@ -30,10 +30,6 @@ static const char *other_kind(const cJSON *json)
 {
     const cJSON *entities = ob_json_member(json, "entities");
 
-    if (ob_json_member(ob_json_member(json, "asset"), "version") != NULL) {
-        return "glTF, which obake does not read. Export the mesh as Wavefront OBJ, in metres with "
-               "Y up.";
-    }
     if (entities != NULL && !resembles_window(entities)) {
         return "a scene document, not an asset. Send it to /v1/scenes/{name} or "
                "/v1/presets/{name}.";
@@ -63,8 +59,7 @@ bool ob_windows_file_read(ob_import *import, ob_error *error)
 {
     if (import->size > SIZE_LIMIT) {
         return ob_fail(error, OB_LIMIT,
-                       "The only JSON asset is a windows file, which may have %zu MiB. If this is "
-                       "glTF, export the mesh as Wavefront OBJ.",
+                       "This JSON is not glTF, and a windows file may have only %zu MiB.",
                        SIZE_LIMIT >> 20);
     }
 

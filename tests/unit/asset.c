@@ -90,8 +90,7 @@ TEST(other_formats_are_refused_by_name)
 {
     static const char *const cases[][2] = {
         {"", "empty"},
-        {"glTF\x02", "GLB"},
-        {"{\"asset\": {\"version\": \"2.0\"}}", "glTF"},
+        {"{\"asset\": {\"version\": \"1.0\"}}", "glTF 1.0"},
         {"{\"entities\": {\"ghost\": {}}}", "scene document"},
         {"{\"name\": \"x\"}", "not a windows file"},
         {"Kaydara FBX Binary  ", "FBX"},
