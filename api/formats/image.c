@@ -5,6 +5,8 @@
 #include "formats/images/codecs.h"
 #include "formats/paths.h"
 
+#include <stdlib.h>
+
 enum {
     PATH_LIMIT = 4096,
     SLOT_COUNT = 2 * PATH_LIMIT,
@@ -24,15 +26,56 @@ static bool starts_with(const ob_image *file, const char *mark)
     return file->size >= strlen(mark) && memcmp(file->bytes, mark, strlen(mark)) == 0;
 }
 
-static bool prepare(ob_image *image, ob_error *error)
+// The image then has the bytes of `png`.
+static bool convert(ob_import *import, ob_image *image, ob_buffer *png, ob_error *error)
 {
-    if (starts_with(image, "\x89PNG\r\n\x1A\n")) {
+    ob_pixels pixels = {0};
+    bool ok = starts_with(image, "BM") ? ob_bmp_decode(import, image, &pixels, error)
+                                       : ob_tga_decode(import, image, &pixels, error);
+
+    if (ok) {
+        ob_pixels_repair_alpha(&pixels);
+        ok = ob_png_write(&pixels, png, error);
+    }
+    free(pixels.data);
+    image->bytes = png->data;
+    image->size = png->size;
+    return ok;
+}
+
+static bool refuse(const ob_image *image, ob_error *error)
+{
+    static const char *const kinds[][2] = {
+        {"DDS ", "DDS"},
+        {"GIF8", "GIF"},
+        {"RIFF", "WebP"},
+        {"\xABKTX", "KTX"},
+        {"8BPS", "a Photoshop file"},
+        {"II*", "TIFF"},
+        {"MM", "TIFF"},
+        {"v/1\x01", "OpenEXR"},
+    };
+    const char *kind = "of an unknown kind";
+
+    for (size_t i = 0; i < OB_COUNT_OF(kinds); i++) {
+        kind = starts_with(image, kinds[i][0]) ? kinds[i][1] : kind;
+    }
+    return ob_fail(error, OB_BAD_FILE, "it is %s. Save it as PNG, JPEG, BMP or TGA", kind);
+}
+
+// By its content, since a texture is often saved in another format under its old name.
+static bool prepare(ob_import *import, ob_image *image, ob_buffer *png, ob_error *error)
+{
+    if (starts_with(image, OB_PNG_SIGNATURE)) {
         return ob_png_check(image, error);
     }
     if (starts_with(image, "\xFF\xD8\xFF")) {
         return ob_jpeg_check(image, error);
     }
-    return ob_fail(error, OB_BAD_FILE, "it is not PNG or JPEG");
+    if (starts_with(image, "BM") || ob_is_tga(image)) {
+        return convert(import, image, png, error) && ob_png_check(image, error);
+    }
+    return refuse(image, error);
 }
 
 static bool keep(ob_import *import, const ob_image *passing, const ob_image **image,
@@ -57,14 +100,21 @@ bool ob_image_from_bytes(ob_import *import, const char *name, const char *bytes,
                          const ob_image **image, ob_error *error)
 {
     ob_image passing = {.name = name, .bytes = bytes, .size = size};
+    ob_buffer png = {0};
     ob_error problem;
+    bool ok = true;
 
     *image = NULL;
-    if (prepare(&passing, &problem)) {
-        return keep(import, &passing, image, error);
+    if (prepare(import, &passing, &png, &problem)) {
+        ok = keep(import, &passing, image, error);
+    } else if (problem.code == OB_BAD_FILE) {
+        ob_import_warn(import, "The texture \"%.255s\" is left out: %s.", name, problem.detail);
+    } else {
+        *error = problem;
+        ok = false;
     }
-    ob_import_warn(import, "The texture \"%.255s\" is left out: %s.", name, problem.detail);
-    return true;
+    ob_buffer_free(&png);
+    return ok;
 }
 
 static bool load(ob_import *import, const char *path, const ob_image **image, ob_error *error)
