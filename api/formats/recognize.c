@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 #include "formats/gltf/gltf.h"
+#include "formats/mmd/mmd.h"
 #include "formats/obj.h"
 #include "formats/windows_file.h"
+#include "formats/zip/zip.h"
 
 #include <string.h>
 
@@ -32,15 +34,34 @@ static bool is_binary_stl(const char *bytes, size_t size)
     return triangles > 0 && size == 84 + 50 * (uint64_t)triangles;
 }
 
+// Two letters are too few to go by, but the size of its header is under 256.
+static bool is_bmp(const char *bytes, size_t size)
+{
+    return size > 18 && memcmp(bytes, "BM", 2) == 0 && memcmp(bytes + 15, "\0\0\0", 3) == 0;
+}
+
 static bool is_empty(const char *bytes, size_t size)
 {
     (void)bytes;
     return size == 0;
 }
 
-#define EXPORT "Export the mesh as Wavefront OBJ, in metres with Y up."
-#define UNPACK "Unpack it, and upload the OBJ or windows file inside."
-#define NO_TEXTURES "Textures are not used. Upload the mesh, as Wavefront OBJ."
+// Advice on a model or an archive starts with one of these two words.
+#define EXPORT_WORD "Export"
+#define UNPACK_WORD "Unpack"
+
+#define EXPORT EXPORT_WORD " it as binary glTF (.glb)."
+#define CONVERT \
+    EXPORT_WORD " it as binary glTF (.glb) or COLLADA. Blender can import it, and then export it."
+#define FROM_BLENDER EXPORT_WORD " it from Blender, with File > Export > glTF 2.0."
+#define FROM_MAYA EXPORT_WORD " it from Maya as COLLADA (DAE_FBX), or as OBJ if it does not move."
+#define STILL EXPORT_WORD " it as OBJ or binary glTF (.glb)."
+#define MMD_MOTION                                                                            \
+    EXPORT_WORD " the model and its motion together as binary glTF (.glb), as Blender's MMD " \
+                "Tools can, or upload the PMD or PMX alone."
+#define UNPACK UNPACK_WORD " it, and upload the model inside, or a zip of the model and its files."
+#define WITH_MODEL "Upload it in a zip, with the model that uses it."
+#define AS_TEXTURE "Save it as PNG or JPEG, and upload it in a zip with the model that uses it."
 #define NO_COMMENTS "If it is a windows file, remove the comments: JSON has none."
 #define REFUSED(what, instead)               \
     {                                        \
@@ -52,28 +73,42 @@ static bool is_empty(const char *bytes, size_t size)
 static const signature signatures[] = {
     {.test = is_empty, .format = REFUSED("an empty file", "With curl, use --data-binary @FILE.")},
     {"glTF", 0, NULL, {"binary glTF", "glb", ob_glb_read, NULL}},
-    {"Kaydara FBX", 0, NULL, REFUSED("FBX", EXPORT)},
-    {"; FBX", 0, NULL, REFUSED("FBX", EXPORT)},
-    {"PMX ", 0, NULL, REFUSED("PMX", EXPORT)},
-    {"Pmd", 0, NULL, REFUSED("PMD", EXPORT)},
-    {"BLENDER", 0, NULL, REFUSED("a .blend file", EXPORT)},
+    {.test = ob_is_pmx, .format = {"PMX", "pmx", ob_pmx_read, NULL}},
+    {.test = ob_is_pmd, .format = {"PMD", "pmd", ob_pmd_read, NULL}},
+    {"PK\x03\x04", 0, NULL, {"a zip archive", "zip", ob_zip_read, NULL}},
+    {"PK\x05\x06", 0, NULL, {"an empty zip archive", "zip", ob_zip_read, NULL}},
+    {"PK\x07\x08", 0, NULL, {"a split zip archive", "zip", ob_zip_read, NULL}},
+    {"Kaydara FBX", 0, NULL, REFUSED("FBX", CONVERT)},
+    {"; FBX", 0, NULL, REFUSED("FBX", CONVERT)},
+    {"Pmx ", 0, NULL, REFUSED("PMX 1.0", EXPORT_WORD " it from PMX Editor as PMX 2.0.")},
+    {"Vocaloid Motion Data", 0, NULL, REFUSED("an MMD motion (VMD)", MMD_MOTION)},
+    {"Vocaloid Pose Data", 0, NULL, REFUSED("an MMD pose (VPD)", MMD_MOTION)},
+    {"xof ", 0, NULL, REFUSED("a DirectX model (.x)", EXPORT)},
+    {"Metasequoia", 0, NULL, REFUSED("a Metasequoia model", EXPORT)},
+    {"HIERARCHY", 0, NULL,
+     REFUSED("a BVH motion", EXPORT_WORD " it with a skinned model, as binary glTF (.glb).")},
+    {"BLENDER", 0, NULL, REFUSED("a .blend file", FROM_BLENDER)},
     {"\x28\xB5\x2F\xFD", 0, NULL,
-     REFUSED("Zstandard data, as in a compressed .blend file", EXPORT)},
-    {"PXR-USDC", 0, NULL, REFUSED("USD", EXPORT)},
-    {"#usda", 0, NULL, REFUSED("USD", EXPORT)},
-    {"Ogawa", 0, NULL, REFUSED("Alembic", EXPORT)},
+     REFUSED("Zstandard data, as in a compressed .blend file", FROM_BLENDER)},
+    {"PXR-USDC", 0, NULL, REFUSED("USD", CONVERT)},
+    {"#usda", 0, NULL, REFUSED("USD", CONVERT)},
+    {"Ogawa", 0, NULL, REFUSED("Alembic", CONVERT)},
     {"\x89HDF", 0, NULL, REFUSED("HDF5, as in an old Alembic file", EXPORT)},
-    {"//Maya", 0, NULL, REFUSED("a Maya scene", EXPORT)},
-    {"ply\n", 0, NULL, REFUSED("PLY", EXPORT)},
-    {"ply\r", 0, NULL, REFUSED("PLY", EXPORT)},
-    {"solid", 0, NULL, REFUSED("STL", EXPORT)},
-    {.test = is_binary_stl, .format = REFUSED("STL", EXPORT)},
-    {"PK\x03\x04", 0, NULL, REFUSED("a zip archive (or USDZ)", UNPACK)},
+    {"//Maya", 0, NULL, REFUSED("a Maya scene", FROM_MAYA)},
+    {"ply\n", 0, NULL, REFUSED("PLY", STILL)},
+    {"ply\r", 0, NULL, REFUSED("PLY", STILL)},
+    {"solid", 0, NULL, REFUSED("STL", STILL)},
+    {.test = is_binary_stl, .format = REFUSED("STL", STILL)},
+    {"Rar!\x1A", 0, NULL, REFUSED("a RAR archive", UNPACK)},
+    {"7z\xBC\xAF", 0, NULL, REFUSED("a 7z archive", UNPACK)},
+    {"ustar", 257, NULL, REFUSED("a tar archive", UNPACK)},
     {"\x1F\x8B", 0, NULL, REFUSED("gzip data", UNPACK)},
-    {"\x89PNG", 0, NULL, REFUSED("a PNG image", NO_TEXTURES)},
-    {"\xFF\xD8\xFF", 0, NULL, REFUSED("a JPEG image", NO_TEXTURES)},
-    {"GIF8", 0, NULL, REFUSED("a GIF image", NO_TEXTURES)},
-    {"WEBPVP8", 8, NULL, REFUSED("a WebP image", NO_TEXTURES)},
+    {"\x89PNG", 0, NULL, REFUSED("a PNG image", WITH_MODEL)},
+    {"\xFF\xD8\xFF", 0, NULL, REFUSED("a JPEG image", WITH_MODEL)},
+    {.test = is_bmp, .format = REFUSED("a BMP image", WITH_MODEL)},
+    {"DDS ", 0, NULL, REFUSED("a DDS image", AS_TEXTURE)},
+    {"GIF8", 0, NULL, REFUSED("a GIF image", AS_TEXTURE)},
+    {"WEBPVP8", 8, NULL, REFUSED("a WebP image", AS_TEXTURE)},
     {"version https://git-lfs", 0, NULL,
      REFUSED("a Git LFS pointer", "Run \"git lfs pull\" to get the file itself.")},
     {"--", 0, NULL,
@@ -85,11 +120,11 @@ static const signature signatures[] = {
     {"```", 0, NULL, REFUSED("Markdown", "Remove the fences around the file's text.")},
     {"//", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
     {"/*", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
-    {"newmtl ", ANYWHERE, NULL, REFUSED("an OBJ file's materials (.mtl)", "Upload the .obj file.")},
+    {"newmtl ", ANYWHERE, NULL, REFUSED("an OBJ file's materials (.mtl)", WITH_MODEL)},
 };
 
 static const ob_format unknown =
-    REFUSED("a file of an unknown kind", "Upload a Wavefront OBJ mesh, or a windows file in JSON.");
+    REFUSED("a file of an unknown kind", "It reads " OB_FORMATS_READ ", alone or in a zip.");
 
 static bool has_mark(const char *bytes, size_t size, const char *mark, size_t offset)
 {
@@ -120,4 +155,12 @@ const ob_format *ob_recognize(const char *bytes, size_t size)
         }
     }
     return &unknown;
+}
+
+bool ob_may_hold_model(const ob_format *format)
+{
+    const char *advice = format->advice != NULL ? format->advice : "";
+
+    return has_mark(advice, strlen(advice), EXPORT_WORD, 0) ||
+           has_mark(advice, strlen(advice), UNPACK_WORD, 0);
 }

@@ -3,6 +3,8 @@
 
 #include "formats/import.h"
 
+#define OB_FORMATS_READ "glTF, GLB, VRM, COLLADA, OBJ, PMD, PMX and windows files"
+
 typedef struct ob_format {
     const char *title; // follows "This is"
 
@@ -14,3 +16,6 @@ typedef struct ob_format {
 
 // Never NULL: what is not recognised is a format too, without a reader.
 const ob_format *ob_recognize(const char *bytes, size_t size);
+
+// Whether it is a model or an archive that is not read, rather than an image, a note or the like.
+bool ob_may_hold_model(const ob_format *format);
