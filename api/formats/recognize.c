@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "formats/gltf/gltf.h"
 #include "formats/mmd/mmd.h"
-#include "formats/obj.h"
+#include "formats/obj/obj.h"
 #include "formats/windows_file.h"
 #include "formats/zip/zip.h"
 

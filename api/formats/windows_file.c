@@ -43,6 +43,36 @@ static const char *other_kind(const cJSON *json)
            "\"normal\": [x, y, z]}, ...}.";
 }
 
+static bool convert_window(const ob_axes *axes, ob_arena *arena, ob_window *window)
+{
+    ob_vec3 *vertices = OB_ARENA_NEW(arena, ob_vec3, window->vertex_count);
+
+    for (uint32_t i = 0; vertices != NULL && i < window->vertex_count; i++) {
+        vertices[i] = ob_axes_point(axes, window->vertices[i]);
+    }
+    window->center = ob_axes_point(axes, window->center);
+    window->normal = ob_axes_direction(axes, window->normal);
+    window->vertices = vertices;
+    return vertices != NULL;
+}
+
+// An outline may run either way round, so a mirror needs no more than this.
+static bool apply_axes(ob_import *import, ob_error *error)
+{
+    ob_asset *asset = import->asset;
+    uint32_t count = asset->windows->count;
+    ob_window *items = ob_arena_copy(asset->arena, asset->windows->items, count, sizeof *items);
+    bool ok = items != NULL;
+
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = convert_window(import->from_axes, asset->arena, &items[i]);
+    }
+    asset->windows =
+        ob_arena_copy(asset->arena, &(ob_windows){items, count}, 1, sizeof(ob_windows));
+    import->axes_applied = true;
+    return (ok && asset->windows != NULL) || ob_fail_memory(error);
+}
+
 static bool read_tree(ob_import *import, const cJSON *json, ob_error *error)
 {
     ob_asset *asset = import->asset;
@@ -52,7 +82,7 @@ static bool read_tree(ob_import *import, const cJSON *json, ob_error *error)
         return ob_fail(error, OB_UNSUPPORTED_FORMAT, "This is %s", kind);
     }
     asset->windows = ob_windows_read(json, asset->arena, error);
-    return asset->windows != NULL;
+    return asset->windows != NULL && (import->from_axes == NULL || apply_axes(import, error));
 }
 
 bool ob_windows_file_read(ob_import *import, ob_error *error)

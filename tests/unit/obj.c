@@ -162,8 +162,9 @@ TEST(what_is_dropped_is_named)
 
     const ob_asset *asset = read_text(text.data);
     static const char *const parts[] = {
-        "metres and Y up", "\"my ghost.mtl\"", "(2, first on line 6)", "Curves", "fewer than three",
-        "(44, ",           "line 10"};
+        "\"my ghost.mtl\"", "metres and Y up",  "(2, first on line 6)",
+        "Curves",           "fewer than three", "(44, ",
+        "line 10"};
 
     assert_int_equal(asset->warning_count, OB_COUNT_OF(parts));
     for (size_t i = 0; i < OB_COUNT_OF(parts); i++) {

@@ -1,12 +1,7 @@
-// Wavefront OBJ: polygons, with their normals, texture coordinates and vertex colours.
+// Wavefront OBJ: polygons, with their normals, texture coordinates, colours and materials.
 #pragma once
 
 #include "formats/import.h"
-
-enum {
-    OB_OBJ_PART_LIMIT = 256, // each is a draw call
-    OB_OBJ_TRIANGLE_LIMIT = 4 * OB_POINT_LIMIT
-};
 
 // Whether one of the first statements is OBJ's.
 bool ob_is_obj(const char *text, size_t size);
