@@ -125,6 +125,9 @@ TEST(a_fault_is_pointed_at)
         {MESH(",'JOINTS_0':4,'WEIGHTS_0':4}") ",'skins':[{'joints':[0]}],"
                                               "'nodes':[{'mesh':0,'skin':0}]",
          "/accessors/4", "joint 1"},
+        {"'animations':[{'samplers':[{'input':5}],'channels':[{'sampler':0,'target':"
+         "{'path':'Scale'}}]}]",
+         "/animations/0/channels/0/target/path", "\"Scale\" is not"},
         {MOVED(2, 0), "/accessors/2", "Key 2"},
         {MOVED(5, 0), "/animations/0/samplers/0/output", "need 2"},
     };

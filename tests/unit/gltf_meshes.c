@@ -233,17 +233,16 @@ TEST(a_texture_comes_with_its_own_transformed_coordinates)
     ADD(&file, uint8_t, -U8, "VEC2", 3, 0, 0, 255, 0, 0, 255);
     ADD(&file, uint8_t, -U8, "VEC4", 3, 255, 51, 0, 255, [11] = 0);
 
-    const ob_asset *asset = read_sample(&file,
-                                        MESH(
-                                            ",'TEXCOORD_0':1,'TEXCOORD_1':2,'COLOR_0':3},'material'"
-                                            ":0") "," IMAGE ",'materials':[{'alphaMode':'MASK','"
-                                                            "alphaCutoff':0.2,'doubleSided':true,"
-                                                  "'pbrMetallicRoughness':{'baseColorFactor':[0.5,"
-                                                  "1,1,0.5],'baseColorTexture':{'index':0,"
-                                                  "'texCoord':1,'extensions':{'KHR_texture_"
-                                                  "transform':"
-                                                  "{'offset':[0,1],'rotation':1.57079632679,'scale'"
-                                                  ":[0.5,0.5]}}}}}]");
+    const ob_asset *asset =
+        read_sample(&file, MESH(",'TEXCOORD_0':1,'TEXCOORD_1':2,'COLOR_0':3},'material'"
+                                ":0") "," IMAGE ",'materials':[{'alphaMode':'MASK','"
+                                      "alphaCutoff':0.2,'doubleSided':true,"
+                                      "'pbrMetallicRoughness':{'baseColorFactor':[0.5,"
+                                      "1,1,0.5],'baseColorTexture':{'index':0,"
+                                      "'texCoord':1,'extensions':{'KHR_texture_"
+                                      "transform':"
+                                      "{'offset':[0,1],'rotation':1.57079632679,'scale'"
+                                      ":[0.5,0.5]}}}}}]");
     const ob_material *material = &asset->model->parts[0].material;
     const float expected[3][2] = {{0, 1}, {0, 0.5f}, {0.5f, 1}};
 

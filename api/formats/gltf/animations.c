@@ -134,6 +134,12 @@ static void add_channel(ob_gltf *file, const animation *clip, const cJSON *json)
     const ob_gltf_entry *entry =
         ob_gltf_find(file, &file->nodes, ob_gltf_member(file, target, "node"));
 
+    // Only an extension can give another path a meaning.
+    if (channel == OB_NONE && ob_gltf_object(file, target, "extensions") == NULL) {
+        ob_gltf_fail(file, ob_gltf_need(file, target, "path"),
+                     "\"%.64s\" is not translation, rotation, scale or weights.", path);
+        return;
+    }
     if (sampler == NULL || entry == NULL || channel == OB_NONE) {
         const cJSON *pointer = ob_gltf_extension(file, target, "KHR_animation_pointer");
 

@@ -135,6 +135,9 @@ static void read_alpha(ob_gltf *file, const cJSON *json, float alpha, ob_materia
     } else if (strcmp(mode, "MASK") == 0 && textured) {
         material->alpha = OB_ALPHA_CUTS;
         material->cutoff = cutoff > 0 ? cutoff / alpha : 0;
+    } else if (strcmp(mode, "MASK") != 0 && strcmp(mode, "OPAQUE") != 0) {
+        ob_import_warn(file->import, "The material \"%s\" is opaque: \"%.64s\" is no alpha mode.",
+                       material->name, mode);
     }
 }
 
