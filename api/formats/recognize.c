@@ -1,6 +1,7 @@
 #include "formats/recognize.h"
 
 #include "base/text.h"
+#include "formats/collada/collada.h"
 #include "formats/gltf/gltf.h"
 #include "formats/mmd/mmd.h"
 #include "formats/obj/obj.h"
@@ -113,10 +114,10 @@ static const signature signatures[] = {
      REFUSED("a Git LFS pointer", "Run \"git lfs pull\" to get the file itself.")},
     {"--", 0, NULL,
      REFUSED("a multipart form", "Send the bare file: with curl, --data-binary @FILE.")},
+    {.test = ob_is_collada, .format = {"COLLADA", "collada", ob_collada_read, NULL}},
     {.test = ob_is_gltf, .format = {"glTF", "gltf", ob_gltf_read, NULL}},
     {.test = ob_is_json, .format = {"JSON", "windows", ob_windows_file_read, NULL}},
     {.test = ob_is_obj, .format = {"Wavefront OBJ", "obj", ob_obj_read, NULL}},
-    {"<COLLADA", ANYWHERE, NULL, REFUSED("COLLADA", EXPORT)},
     {"```", 0, NULL, REFUSED("Markdown", "Remove the fences around the file's text.")},
     {"//", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
     {"/*", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},

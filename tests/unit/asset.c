@@ -95,7 +95,6 @@ TEST(other_formats_are_refused_by_name)
         {"{\"name\": \"x\"}", "not a windows file"},
         {"Kaydara FBX Binary  ", "FBX"},
         {"; FBX 7.4.0 project file", "FBX"},
-        {"<?xml version=\"1.0\"?>\n<COLLADA>", "COLLADA"},
         {"Rar!\x1A\x07", "RAR"},
         {"Vocaloid Motion Data 0002", "VMD"},
         {"BLENDER-v304", ".blend"},
