@@ -172,9 +172,9 @@ const line = [
 const path = (fields) => entity({ motion: [{ type: "path", points: line, ...fields }] });
 
 const good = [
-  ...readdirSync(join(root, "examples")).map((file) =>
-    JSON.parse(readFileSync(join(root, "examples", file))),
-  ),
+  ...readdirSync(join(root, "examples"))
+    .filter((file) => file.endsWith(".json"))
+    .map((file) => JSON.parse(readFileSync(join(root, "examples", file)))),
   hunt(),
   huntForPlayers({ max_players: 2 }),
   { entities: {} },
