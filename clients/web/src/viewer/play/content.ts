@@ -34,7 +34,9 @@ function pointsOf(actor: Actor, state: EntityState, line: Box3): Vector3[] {
   const matrix = matrixOf(state);
 
   if (!line.isEmpty()) {
-    return cornersOf(line.expandByVector(bounds.getSize(new Vector3()).multiplyScalar(0.5)));
+    // A model need not be centred on its origin: a walker's is at its feet.
+    const reach = bounds.translate(new Vector3(...state.position).negate());
+    return cornersOf(new Box3(line.min.add(reach.min), line.max.add(reach.max)));
   }
   if (actor.drawn && !state.chain) {
     return actor.drawn.model.extremes.map((point) => point.clone().applyMatrix4(matrix));
