@@ -11,7 +11,7 @@ enum {
     LOCK_SIDES = 8
 };
 
-static const ob_material hair = OB_HUMAN_MATERIAL("hair", 0.55f, 0.115f, 0.045f, 0.02f);
+static const ob_material hair = OB_HUMAN_MATERIAL("hair", 0.8f, 0.115f, 0.045f, 0.02f);
 
 static const ob_vec3 center = {0, 1.622f, 0.002f};
 static const ob_vec3 radii = {0.12f, 0.122f, 0.128f};
