@@ -105,7 +105,7 @@ static bool add_animation(animator *self, const ob_clip *clip, const target *mov
     return true;
 }
 
-// three.js fails on an address without a slash, so a weight is named through its parameter's sid.
+// three.js fails on an address without a slash, so a weight is named by way of its controller.
 static bool add_target(animator *self, const ob_clip *clip, uint32_t index, ob_error *error)
 {
     const ob_model *model = self->file->model;
@@ -120,7 +120,7 @@ static bool add_target(animator *self, const ob_clip *clip, uint32_t index, ob_e
         snprintf(address, sizeof address, "joint-%u/transform", index);
         return add_animation(self, clip, &moved, &model->rig->joints[index].rest, address, error);
     }
-    snprintf(address, sizeof address, "morph-weights/weight(%u)", index - self->joint_count);
+    snprintf(address, sizeof address, "the-morph/morph-weights(%u)", index - self->joint_count);
     return model->points.count == 0 || add_animation(self, clip, &moved, NULL, address, error);
 }
 

@@ -8,8 +8,7 @@
 static void write_morph(ob_buffer *out, const ob_model *model)
 {
     static const ob_dae_layout targets = {"IDREF_array", 1, OB_DAE_PARAM("IDREF", "IDREF")};
-    static const ob_dae_layout weights = {
-        "float_array", 1, "<param name=\"MORPH_WEIGHT\" sid=\"weight\" type=\"float\"/>"};
+    static const ob_dae_layout weights = {"float_array", 1, OB_DAE_PARAM("MORPH_WEIGHT", "float")};
 
     ob_buffer_text(out, "<controller id=\"the-morph\">\n"
                         "<morph source=\"#the-mesh\" method=\"RELATIVE\">\n");
