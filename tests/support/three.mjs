@@ -21,11 +21,8 @@ class Image extends EventTarget {
   }
 }
 
-Object.assign(globalThis, {
-  DOMParser,
-  self: globalThis,
-  document: { createElementNS: () => new Image() },
-});
+/** Set late, since the validator takes a `document` to mean that it is starting in a browser. */
+const BROWSER = { DOMParser, self: globalThis, document: { createElementNS: () => new Image() } };
 
 function meshesOf(scene) {
   const meshes = [];
@@ -135,6 +132,7 @@ export async function loadInThree(bytes, format) {
   const { warn, debug } = console;
   const warnings = [];
 
+  Object.assign(globalThis, BROWSER);
   Object.assign(console, { warn: (...words) => warnings.push(words.join(" ")), debug() {} });
   try {
     const file = await (format === "glb" ? loadGlb : loadCollada)(bytes);
