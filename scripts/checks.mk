@@ -63,5 +63,5 @@ format: $(NODE_MODULES)
 
 bench:
 	@scripts/packages.sh install build test
-	@$(MAKE) -j$(JOBS) $(NODE_MODULES) $(BUILD)/obake $(BUILD)/tests/bench/core
+	@$(MAKE) -j$(JOBS) $(NODE_MODULES) $(BUILD)/obake $(addprefix $(BUILD)/tests/bench/,core usage)
 	@node tests/bench/run.mjs $(BUILD) $(ONLY)

@@ -13,6 +13,7 @@ const [build = "build", only] = process.argv.slice(2);
 
 process.env.OBAKE_TEST_BINARY = resolve(build, "obake");
 const { startServer } = await import("../support/server.mjs");
+const { importRows } = await import("./import.mjs");
 
 const core = (name) => JSON.parse(execFileSync(join(build, "tests/bench/core"), [name]));
 
@@ -46,6 +47,8 @@ const rows = {
       unit: "MiB",
     };
   },
+
+  ...importRows(join(build, "tests/bench/usage")),
 };
 
 if (only !== undefined && !Object.hasOwn(rows, only)) {
@@ -55,18 +58,20 @@ if (only !== undefined && !Object.hasOwn(rows, only)) {
 
 const results = [];
 for (const name of only === undefined ? Object.keys(rows) : [only]) {
-  const row = await rows[name]();
-  results.push({ name, ratio: row.yardstick / row.ours, unit: "ms", ...row });
+  for (const row of [await rows[name]()].flat()) {
+    results.push({ name, ratio: row.yardstick / row.ours, unit: "ms", ...row });
+  }
 }
 writeFileSync(join(build, "bench.json"), `${JSON.stringify(results, null, 2)}\n`);
 
+const rounded = (value) => (value < 100 ? value.toPrecision(3) : value.toFixed(0));
 const table = [
   ["Name", "Work", "Ours", "Yardstick", "Ratio", "Target"],
   ...results.map(({ name, work, ours, yardstick, of, ratio, target, unit }) => [
     name,
     work,
-    `${ours.toPrecision(3)} ${unit}`,
-    `${yardstick.toPrecision(3)} ${unit}, ${of}`,
+    `${rounded(ours)} ${unit}`,
+    `${rounded(yardstick)} ${unit}, ${of}`,
     `${ratio.toFixed(1)}x`,
     `${target}x ${ratio >= target ? "met" : "MISSED"}`,
   ]),
