@@ -88,7 +88,12 @@ function positionOf(mesh, vertex, lightWeights) {
   const position = mesh.getVertexPosition(vertex, new three.Vector3());
 
   if (lightWeights.length > 0) {
-    const bound = three.Mesh.prototype.getVertexPosition.call(mesh, vertex, new three.Vector3());
+    const bound = three.Mesh.prototype.getVertexAttribute.call(
+      mesh,
+      "position",
+      vertex,
+      new three.Vector3(),
+    );
     const { bones, boneInverses } = mesh.skeleton;
 
     position.multiplyScalar(lightWeights.reduce((rest, [, weight]) => rest - weight, 1));
