@@ -153,24 +153,44 @@ static bool add_node_channel(ob_collada *dae, const ob_collada_scene *scene, ob_
            ob_collada_append(dae, channels, &channel, sizeof channel);
 }
 
-// Some exporters write (column)(row). They give themselves away by animating a shift in what would
-// be the last row.
+static uint32_t transpose(uint32_t lane)
+{
+    return lane % 4 * 4 + lane / 4;
+}
+
+// How ill a channel fits a lane of its matrix: the last row never changes, and the other numbers
+// tend to start as they rest.
+static double misfit(const ob_collada_channel *channel, uint32_t lane)
+{
+    const ob_collada_node *node = channel->node->memo;
+
+    for (uint32_t i = 0; lane >= 12 && lane < 15 && i < channel->curve.count; i++) {
+        if (fabsf(channel->curve.values[i]) > 1e-5f) {
+            return 1e15;
+        }
+    }
+    return fabsf(channel->curve.values[0] - node->stack.steps[channel->target].values[lane]);
+}
+
+// The standard has (row)(column), but exporters for 3ds Max write (column)(row).
 static void settle_subscripts(const ob_buffer *channels)
 {
     ob_collada_channel *all = OB_BUFFER_ITEMS(channels, ob_collada_channel);
     size_t count = OB_BUFFER_COUNT(channels, ob_collada_channel);
-    bool transposed = false;
+    double straight = 0;
+    double crossed = 0;
 
     for (size_t i = 0; i < count; i++) {
-        bool last_row = all[i].by_row_and_column && all[i].lane >= 12 && all[i].lane < 15;
-
-        for (uint32_t k = 0; last_row && k < all[i].curve.count; k++) {
-            transposed = transposed || fabsf(all[i].curve.values[k]) > 1e-5f;
+        if (all[i].by_row_and_column) {
+            straight += misfit(&all[i], all[i].lane);
+            crossed += misfit(&all[i], transpose(all[i].lane));
         }
     }
+
+    bool transposed = straight > 1e-3 + 100 * crossed;
     for (size_t i = 0; transposed && i < count; i++) {
         if (all[i].by_row_and_column) {
-            all[i].lane = all[i].lane % 4 * 4 + all[i].lane / 4;
+            all[i].lane = transpose(all[i].lane);
         }
     }
 }

@@ -19,7 +19,7 @@ typedef struct ob_collada {
     // charge pays for them, so that the cap on memory bounds the time as well.
     uint64_t steps;
 
-    bool linear_colors;      // or else sRGB
+    bool linear_colors;      // in materials; or else sRGB
     bool inverted_alpha;     // <transparency> is 0 for opaque
     uint32_t plain_parts[2]; // one more than the part with no material, one- and two-sided
     uint32_t still_node;     // in the draft, for weights on joint -1; or OB_NONE

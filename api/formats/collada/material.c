@@ -21,18 +21,19 @@ static const ob_material plain = {
     .cutoff = 0.5f,
 };
 
-static float to_linear(const ob_collada *dae, float value)
+static float to_linear(float value, bool linear)
 {
     value = value > 0 ? ob_min(value, 1) : 0;
-    if (dae->linear_colors || value == 1) {
+    if (linear || value == 1) {
         return value;
     }
     return value <= 0.04045f ? value / 12.92f : (float)ob_pow((value + 0.055) / 1.055, 2.4);
 }
 
-ob_vec3 ob_collada_color(const ob_collada *dae, ob_vec3 color)
+ob_vec3 ob_collada_color(ob_vec3 color, bool linear)
 {
-    return (ob_vec3){to_linear(dae, color.x), to_linear(dae, color.y), to_linear(dae, color.z)};
+    return (ob_vec3){to_linear(color.x, linear), to_linear(color.y, linear),
+                     to_linear(color.z, linear)};
 }
 
 bool ob_collada_double_sided(const ob_xml *element)
@@ -74,7 +75,7 @@ static bool read_color(ob_collada *dae, const ob_collada_effect *effect, const o
         return false;
     }
     if (ob_collada_finite(values, 3)) {
-        *color = ob_collada_color(dae, (ob_vec3){values[0], values[1], values[2]});
+        *color = ob_collada_color((ob_vec3){values[0], values[1], values[2]}, dae->linear_colors);
     }
     return true;
 }

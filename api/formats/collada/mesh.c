@@ -11,13 +11,13 @@ bool ob_collada_mesh_open(ob_collada *dae, const ob_xml *geometry, ob_collada_me
         return true;
     }
 
-    const ob_xml *vertices = ob_xml_child(mesh->element, "vertices");
-    if (vertices == NULL) {
+    mesh->vertices = ob_xml_child(mesh->element, "vertices");
+    if (mesh->vertices == NULL) {
         return mesh->element->child == NULL ||
                ob_collada_fail(dae, mesh->element, "it has no <vertices>.");
     }
 
-    const ob_xml *input = ob_collada_needed_input(dae, vertices, "POSITION");
+    const ob_xml *input = ob_collada_needed_input(dae, mesh->vertices, "POSITION");
     return input != NULL && ob_collada_float_source(dae, input, 3, &mesh->positions);
 }
 

@@ -4,7 +4,8 @@
 #include "formats/collada/source.h"
 
 typedef struct ob_collada_mesh {
-    const ob_xml *element;  // the <mesh>
+    const ob_xml *element; // the <mesh>
+    const ob_xml *vertices;
     const ob_xml *instance; // that binds its materials, or NULL
     ob_collada_source positions;
     uint32_t first_point; // in the draft

@@ -51,11 +51,9 @@ static bool read_attribute(primitive *from, const char *semantic, const char *se
         return false;
     }
     if (input == NULL) {
-        const ob_xml *vertices = ob_xml_child(from->mesh->element, "vertices");
-
-        input = ob_collada_input(vertices, semantic);
+        input = ob_collada_input(from->mesh->vertices, semantic);
         found->offset = from->point_offset;
-        from->dae->steps += from->mesh->element->descendants;
+        from->dae->steps += from->mesh->vertices != NULL ? from->mesh->vertices->descendants : 0;
     }
 
     // The shape does not depend on these, and exporters do name sources that they never write.
@@ -110,7 +108,7 @@ static ob_corner make_corner(primitive *from, const int32_t *indices)
         vertex.uv[1] = isnan(v) ? 0 : 1 - v;
     }
     if (find_item(from, &from->colors, indices, &item)) {
-        vertex.color = ob_collada_color(from->dae, ob_collada_vec3(&from->colors.source, item));
+        vertex.color = ob_collada_color(ob_collada_vec3(&from->colors.source, item), false);
     }
     return (ob_corner){.vertex = vertex};
 }

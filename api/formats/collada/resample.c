@@ -11,6 +11,9 @@
 #define RATIO_TOLERANCE 5e-5f // of a scale, or a weight
 #define ROUNDING 1e-6f        // of a position's own size
 
+// About 130 degrees. Near a half turn, rounding would decide which way round is the short one.
+#define WIDEST_TURN 0.9f
+
 enum {
     DEPTH_LIMIT = 14,
     KEY_COST = 160 // in the draft and the model
@@ -88,6 +91,10 @@ static bool differ(const resampling *job, const ob_transform *a, const ob_transf
 static bool follows(resampling *job, const key *from, const key *to)
 {
     static const double probes[] = {0.5, 0.21132486540518713, 0.78867513459481287};
+
+    if (turn_between(from->pose.rotation, to->pose.rotation) > WIDEST_TURN) {
+        return false;
+    }
 
     for (int i = 0; i < 3; i++) {
         double time = from->time + probes[i] * ((double)to->time - from->time);

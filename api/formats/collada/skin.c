@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    WEIGHT_COST = 96,
+    WEIGHT_COST = 64,
     BIND_COST = 256
 };
 

@@ -136,7 +136,7 @@ static bool read_source(ob_collada *dae, const ob_xml *input, bool names, uint32
     if (list == NULL) {
         return false;
     }
-    source->count = (uint32_t)list->count;
+    source->count = (uint32_t)list->count; // if none is given, as many as fit
     if (!ob_collada_count(dae, accessor, "count", &source->count) ||
         !ob_collada_count(dae, accessor, "stride", &source->stride) ||
         !ob_collada_count(dae, accessor, "offset", &offset) ||
