@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import WebSocket from "ws";
 import { loadContract } from "../support/contract.mjs";
-import { hunt, huntForPlayers, paused, triangleObj } from "../support/fixtures.mjs";
+import { hunt, huntForPlayers, paused, runner, triangleObj } from "../support/fixtures.mjs";
 import { until } from "../support/server.mjs";
 import { subscribe } from "../support/subscriber.mjs";
-import { putScene, testServers } from "../support/system.mjs";
+import { assertNear, putScene, testServers } from "../support/system.mjs";
 
 testServers(
   "a step follows the inputs that came before it, on a busy server too",
@@ -34,6 +34,35 @@ testServers(
     }
   },
 );
+
+testServers("an overloaded scene says so, and another scene goes on", async (start) => {
+  const server = await start({ args: ["--threads", "2"] });
+  const light = await putScene(server, { entities: { e: runner(2) } }, "light");
+
+  // A third of a million bodies, 240 times a second.
+  const ropes = { count: 5000, motion: [{ type: "chain", links: 64 }] };
+  const heavy = await putScene(server, { tick_rate: 240, entities: { ropes, e: runner(2) } });
+  const client = await subscribe(heavy, "entities=e");
+  const lag = (clock) => clock.server_time - clock.time;
+
+  const clock = await client.next("clock");
+  assert.equal(clock.paused, false);
+  assert.ok(lag(clock) > lag(client.hello.clock));
+
+  const { scenes, warnings } = await until(async () => {
+    const status = await server.ok("GET", "/status");
+    return status.scenes.find(({ name }) => name === "s").overloaded && status;
+  });
+  assert.ok(scenes.find(({ name }) => name === "s").dropped > 0);
+  assert.ok(warnings.includes('The scene "s" cannot keep up.'));
+
+  // Time is let go, but no step is longer.
+  const { tick, entities } = await client.next("frame");
+  assertNear(entities.e.position, [(2 * tick) / 240, 0, 0]);
+
+  const before = await light.state();
+  await until(async () => (await light.state()).tick >= before.tick + 30);
+});
 
 function seededChoice(seed) {
   let state = seed;
