@@ -76,6 +76,38 @@ static void choose_space(const binder *self, uint32_t joint, const ob_matrix *bi
     }
 }
 
+static uint32_t end_of(const finisher *finish, const draft_mesh *mesh)
+{
+    const draft_mesh *meshes = DRAFT_ITEMS(finish->draft, meshes, draft_mesh);
+    bool is_last = mesh + 1 == meshes + DRAFT_COUNT(finish->draft, meshes, draft_mesh);
+
+    return is_last ? finish->model->points.count : mesh[1].first_point;
+}
+
+// A part that rests scaled to almost nothing, and is scaled up by a clip, would have its shape
+// rounded away if its points were moved to where they rest. Such a mesh stays in its own space.
+static void keep_shape(const finisher *finish, const draft_mesh *mesh, const ob_matrix *shape,
+                       ob_matrix *space, ob_matrix *back)
+{
+    uint32_t end = end_of(finish, mesh);
+    float size = 0;
+    float lost = 0;
+
+    for (uint32_t i = mesh->first_point; i < end; i++) {
+        ob_vec3 point = ob_matrix_point(shape, ob_points_get(&finish->model->points, i));
+        ob_vec3 returned = ob_matrix_point(back, ob_matrix_point(space, point));
+
+        size = ob_max(size, ob_length(point));
+        lost = ob_max(lost, ob_distance(point, returned));
+    }
+    if (lost > 1e-4f * size) {
+        // Only the mirror is kept, which decides the way that the triangles face.
+        *back = OB_MATRIX_IDENTITY;
+        back->m[0][0] = ob_matrix_mirrors(space) ? -1 : 1;
+        *space = *back;
+    }
+}
+
 static uint32_t joint_of(const binder *self, const ob_bind *bind)
 {
     return self->finish->places[bind->node].joint;
@@ -111,6 +143,7 @@ static bool bind_skinned(binder *self, const draft_mesh *mesh, ob_matrix matrice
 
     if (leader != NULL) {
         choose_space(self, joint_of(self, leader), &leader->inverse_bind, &space, &back);
+        keep_shape(self->finish, mesh, &mesh->shape, &space, &back);
     }
     matrices[0] = ob_matrix_mul(&root, &mesh->shape);
     matrices[1] = ob_matrix_mul(&space, &mesh->shape);
@@ -158,6 +191,7 @@ static bool bind_rigid(binder *self, const draft_mesh *mesh, ob_matrix *matrix, 
     ob_matrix to_joint = reach_joint(finish, mesh->node);
 
     choose_space(self, *carrier, &OB_MATRIX_IDENTITY, &space, &inverse_bind);
+    keep_shape(finish, mesh, &to_joint, &space, &inverse_bind);
     *matrix = ob_matrix_mul(&space, &to_joint);
     *carrier = settle(self, *carrier, &inverse_bind);
     return *carrier != OB_NONE;
@@ -167,8 +201,7 @@ static bool bind_mesh(binder *self, uint32_t index)
 {
     finisher *finish = self->finish;
     const draft_mesh *mesh = &DRAFT_ITEMS(finish->draft, meshes, draft_mesh)[index];
-    bool is_last = index + 1 == DRAFT_COUNT(finish->draft, meshes, draft_mesh);
-    uint32_t end = is_last ? finish->model->points.count : mesh[1].first_point;
+    uint32_t end = end_of(finish, mesh);
     ob_matrix *matrices = OB_ARENA_NEW(finish->scratch, ob_matrix, 2);
     uint32_t carrier = OB_NONE;
 

@@ -250,6 +250,40 @@ TEST(still_nodes_are_folded_away_and_names_get_suffixes)
     ob_arena_release(arena);
 }
 
+TEST(a_part_that_rests_scaled_to_almost_nothing_keeps_its_shape)
+{
+    const ob_transform shown = {{5, 3, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    const ob_vec3 point = {0.123f, -0.456f, 0.789f};
+
+    for (int i = 0; i < 20; i++) {
+        float size = powf(0.1f, (float)(i % 10));
+        ob_transform hidden = {shown.position, shown.rotation, {size, size, size}};
+        ob_arena *arena = ob_arena_create();
+        ob_draft draft = {0};
+        ob_points points;
+        ob_error error;
+        ob_pose pose;
+
+        ob_draft_node(&draft, "part", OB_NONE, &hidden, true);
+        if (i < 10) {
+            ob_draft_rigid_mesh(&draft, 0);
+            ob_builder_point(&draft.builder, point);
+        } else {
+            ob_draft_skinned_mesh(&draft, NULL, &(ob_bind){0, OB_MATRIX_IDENTITY}, 1);
+            ob_draft_weight(&draft, ob_builder_point(&draft.builder, point), 0, 1);
+        }
+
+        const ob_model *model = ob_draft_finish(&draft, arena, NULL, NULL, &error);
+        require_ok(model != NULL, error);
+        assert_true(ob_pose_init(&pose, arena, model));
+        pose.locals[0] = shown;
+        ob_pose_update(&pose, model);
+        assert_true(ob_pose_points(&pose, model, arena, &points));
+        assert_vec3_near(ob_points_get(&points, 0), ob_add(shown.position, point), 2e-4);
+        ob_arena_release(arena);
+    }
+}
+
 static float sample(ob_interpolation interpolation, const float *values, float time)
 {
     ob_track track = {0, OB_CHANNEL_WEIGHT, interpolation, 4, (const float[]){1, 3, 3, 4}, values};
@@ -307,5 +341,6 @@ TEST(matrices_decompose_even_when_mirrored_or_flat)
 
 RUN_TESTS(CASE(a_model_moves_as_its_tree_does), CASE(running_out_of_memory_is_an_error),
           CASE(still_nodes_are_folded_away_and_names_get_suffixes),
+          CASE(a_part_that_rests_scaled_to_almost_nothing_keeps_its_shape),
           CASE(keys_are_held_blended_and_jumped_between), CASE(slerp_turns_evenly_the_short_way),
           CASE(matrices_decompose_even_when_mirrored_or_flat))
