@@ -151,6 +151,28 @@ static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum
            check_total(definition, sum->joints, OB_POSED_LIMIT, "joints and morphs", error);
 }
 
+// No input changes a scale, so what would overflow a float can be refused here.
+static bool check_scales(ob_plan *plan, ob_error *error)
+{
+    for (uint32_t i = 0; i < plan->definition_count; i++) {
+        ob_definition *definition = &plan->definitions[plan->order[i]];
+        ob_vec3 sizes = ob_vec3_abs(definition->pose.scale);
+
+        definition->size = ob_max(sizes.x, ob_max(sizes.y, sizes.z));
+        if (definition->parent.name != NULL) {
+            definition->size *= plan->definitions[definition->parent.definition].size;
+        }
+        if (definition->size > OB_SCALE_LIMIT) {
+            ob_error_set(error, OB_LIMIT,
+                         "With its parents', this scale comes to %g. The most is %g.",
+                         definition->size, (double)OB_SCALE_LIMIT);
+            ob_error_within(error, "scale");
+            return ob_fail_within_definition(error, definition);
+        }
+    }
+    return true;
+}
+
 bool ob_plan_finish(ob_plan *plan, ob_error *error)
 {
     totals sum = {0};
@@ -160,5 +182,5 @@ bool ob_plan_finish(ob_plan *plan, ob_error *error)
             return false;
         }
     }
-    return ob_plan_link(plan, error);
+    return ob_plan_link(plan, error) && check_scales(plan, error);
 }

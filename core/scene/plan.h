@@ -10,7 +10,8 @@ enum {
     OB_ENTITY_LIMIT = 100000,
     OB_DEFORMED_POINT_LIMIT = 20000000,
     OB_BODY_LIMIT = 1000000,
-    OB_POSED_LIMIT = 1000000, // joints and morphs
+    OB_POSED_LIMIT = 1000000,    // joints and morphs
+    OB_SCALE_LIMIT = 1000000000, // of an entity, with its parents'
     OB_TICK_RATE_LIMIT = 240,
     OB_WARNING_LIMIT = 32,
 };

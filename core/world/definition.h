@@ -50,6 +50,7 @@ typedef struct ob_definition {
     // Found when the plan is finished.
     uint32_t first; // its first instance's place among the shared entities, or a player's
     uint32_t parent_joint;
+    float size;             // the most that its scale and its parents' can lengthen anything
     ob_matrix unfit;        // the inverse of `fit`
     ob_points shape;        // the model's points, through its transform
     float shape_end;        // their largest z

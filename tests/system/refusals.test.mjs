@@ -66,6 +66,12 @@ const documents = [
   ],
   [paused({ g: { count: 2 }, "g.1": {} }), 422, "invalid_value", undefined, /g\.1/],
   [paused({ "a@b": {} }, { players: { c: {} } }), 422, "invalid_value", "/entities/a@b", /@/],
+  [
+    paused({ b: { parent: "a", scale: [1, -1e6, 1] }, a: { scale: 1e6 } }),
+    422,
+    "limit",
+    "/entities/b/scale",
+  ],
   [paused({ a: { count: 60_000 }, b: { count: 60_000 } }), 422, "limit", undefined, /100,?000/],
   [
     one({ count: 90_000, model: "builtin:ghost", deformers: [{ type: "funnel" }] }),
