@@ -11,8 +11,8 @@ typedef struct linker {
     ob_error *error;
 } linker;
 
-// Finds the definition that "ghost.3" is an instance of.
-static bool find_instance(const linker *self, bool per_player, const char *name, ob_link *found)
+// Finds the definition that "ghost.3" is named after, whether or not it has so many instances.
+static bool find_numbered(const linker *self, bool per_player, const char *name, ob_link *found)
 {
     const char *dot = strrchr(name, '.');
     char stem[OB_NAME_LIMIT + 1];
@@ -30,12 +30,13 @@ static bool find_instance(const linker *self, bool per_player, const char *name,
 
     found->definition = ob_names_find(&self->names[per_player], stem);
     found->instance = (uint32_t)strtoul(dot + 1, NULL, 10);
-    if (found->definition == OB_NONE) {
-        return false;
-    }
+    return found->definition != OB_NONE && self->plan->definitions[found->definition].numbered;
+}
 
-    const ob_definition *definition = &self->plan->definitions[found->definition];
-    return definition->numbered && found->instance < definition->count;
+static bool find_instance(const linker *self, bool per_player, const char *name, ob_link *found)
+{
+    return find_numbered(self, per_player, name, found) &&
+           found->instance < self->plan->definitions[found->definition].count;
 }
 
 static bool check_name(const linker *self, const ob_definition *definition)
@@ -69,11 +70,29 @@ static bool find_among(const linker *self, bool per_player, ob_link *link)
     return true;
 }
 
+static bool fail_too_few(const linker *self, const ob_link *link)
+{
+    const ob_definition *target = &self->plan->definitions[link->definition];
+
+    if (target->count == 0) {
+        return ob_fail(self->error, OB_UNKNOWN_REFERENCE,
+                       "\"%s\" has a \"count\" of 0, so there is none to name.", target->name);
+    }
+    return ob_fail(self->error, OB_UNKNOWN_REFERENCE, "The last instance of \"%s\" is \"%s.%u\".",
+                   target->name, target->name, target->count - 1);
+}
+
 static bool fail_unknown(const linker *self, const ob_definition *from, const char *name)
 {
     ob_suggestion suggestion = {.wrong = name};
+    ob_link stem = {0};
 
-    if (ob_names_find(&self->names[true], name) != OB_NONE) {
+    if ((from->per_player && find_numbered(self, true, name, &stem)) ||
+        find_numbered(self, false, name, &stem)) {
+        return fail_too_few(self, &stem);
+    }
+    if (ob_names_find(&self->names[true], name) != OB_NONE ||
+        find_numbered(self, true, name, &stem)) {
         return ob_fail(self->error, OB_UNKNOWN_REFERENCE,
                        "Each player has its own \"%s\", so a shared entity cannot name it.", name);
     }
@@ -108,6 +127,9 @@ static bool resolve(const linker *self, const ob_definition *from, ob_link *link
     }
 
     const ob_definition *target = &self->plan->definitions[link->definition];
+    if (target->count == 0 && from->count > 0) {
+        return fail_too_few(self, link);
+    }
     if (link->instance == OB_NONE && target->count != from->count) {
         return ob_fail(self->error, OB_UNKNOWN_REFERENCE,
                        "\"%s\" has %u instances. Name one, as in \"%s.0\", or give this entity the "

@@ -56,6 +56,17 @@ const documents = [
   [one({ rotation: [0, 0, 0, 0] }), 422, "invalid_value", "/entities/e/rotation"],
   [paused({ "a/b~": { count: "2" } }), 422, "invalid_value", "/entities/a~1b~0/count"],
   [one({ parent: "nobody" }), 422, "unknown_reference", "/entities/e/parent", /nobody/],
+  ...[
+    [{ g: { count: 0 }, e: { parent: "g" } }, /"count" of 0/],
+    [{ g: { count: 2 }, e: { parent: "g.2" } }, /last instance of "g" is "g\.1"/],
+    [{ e: { parent: "own.0" } }, /Each player/],
+  ].map(([entities, words]) => [
+    paused(entities, { players: { own: { count: 2 } } }),
+    422,
+    "unknown_reference",
+    "/entities/e/parent",
+    words,
+  ]),
   [one({ model: "builtin:gost" }), 422, "unknown_reference", "/entities/e/model", /builtin:gost/],
   [
     paused({ hen: { parent: "egg" }, egg: { parent: "hen" } }),

@@ -59,7 +59,7 @@ TEST(what_cannot_be_linked_is_refused)
     check_refused("{'g': {'count': 3, 'parent': 'g.1'}}", "/entities/g/parent", "cycle");
     check_refused("{'g': {'count': 3}, 'g.2': {}}", "/entities/g.2", "clashes");
     check_refused("{'g': {'count': 3}, 'a': {'parent': 'g'}}", "/entities/a/parent", "g.0");
-    check_refused("{'g': {'count': 3}, 'a': {'parent': 'g.3'}}", "/entities/a/parent", "no entity");
+    check_refused("{'g': {'count': 3}, 'a': {'parent': 'g.3'}}", "/entities/a/parent", "g.2");
     check_refused("{'hand': {}, 'a/b': {'parent': 'hnad'}}", "/entities/a~1b/parent", "\"hand\"?");
     check_refused("{'a': {'parent': 'p'}}, 'players': {'p': {}}", "/entities/a/parent",
                   "Each player");
