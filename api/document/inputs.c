@@ -1,5 +1,6 @@
 #include "document/inputs.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "scene/links.h"
 
@@ -114,6 +115,7 @@ static bool read_joint(const cJSON *json, const ob_entity *entity, ob_input *inp
         ob_error_set(error, OB_INVALID_VALUE, "A joint can be turned, but not moved.");
         return ob_fail_within(error, "position");
     }
+    input->joint_name = ob_hash_text(name);
     input->fields &= ~OB_INPUT_ROTATION;
     input->fields |= cJSON_IsNull(rotation) ? OB_INPUT_RELEASE : OB_INPUT_JOINT;
     return true;

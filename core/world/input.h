@@ -21,5 +21,6 @@ typedef struct ob_input {
     ob_vec3 position; // relative to the parent
     ob_quat rotation;
     uint32_t joint;
+    uint64_t joint_name; // its hash, by which it is found again if the model has changed since
     bool on;
 } ob_input;

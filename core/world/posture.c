@@ -1,5 +1,6 @@
 #include "world/posture.h"
 
+#include "base/hash.h"
 #include "world/kind.h"
 
 struct ob_posture {
@@ -45,13 +46,25 @@ void ob_posture_carry(const ob_entity *entity, const ob_entity *former)
     }
 }
 
+// An edit may have changed the model since the input was checked. OB_NONE if the joint is gone.
+static uint32_t find_joint(const ob_rig *rig, const ob_input *input)
+{
+    for (uint32_t i = 0; rig != NULL && i < rig->joint_count; i++) {
+        uint32_t joint = (input->joint + i) % rig->joint_count;
+
+        if (ob_hash_text(rig->joints[joint].name) == input->joint_name) {
+            return joint;
+        }
+    }
+    return OB_NONE;
+}
+
 void ob_posture_input(const ob_entity *entity, const ob_input *input)
 {
-    const ob_rig *rig = ob_skeleton(entity->definition);
+    uint32_t joint = find_joint(ob_skeleton(entity->definition), input);
 
-    // An edit may have changed the model since the input was checked.
-    if (rig != NULL && input->joint < rig->joint_count) {
-        entity->posture->turns[input->joint] =
+    if (joint != OB_NONE) {
+        entity->posture->turns[joint] =
             input->fields & OB_INPUT_JOINT ? input->rotation : (ob_quat){0};
     }
 }

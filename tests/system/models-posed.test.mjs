@@ -213,6 +213,21 @@ testServer("a joint input outlasts clips and edits, until it lets go", async (se
   assertNear((await scene.mesh("arm")).positions, bent(Math.PI / 2));
 });
 
+testServer("a waiting joint input goes by its name when the model is replaced", async (server) => {
+  const scene = await armScene(server);
+  const renamed = armGltf();
+
+  renamed.nodes[1].name = "c";
+  renamed.nodes[2].name = "tip";
+  await scene.input([
+    { entity: "arm", joint: "c", rotation: about(Z, 1) },
+    { entity: "arm", joint: "b", rotation: about(X, 1) },
+  ]);
+  await server.ok("PUT", "/v1/assets/arm", renamed);
+  await scene.step();
+  assertNear((await scene.mesh("arm")).positions, bent(1));
+});
+
 testServer("model_transform fits the model, and a child hangs on a joint", async (server) => {
   const fit = { position: [0, 0, 1], rotation: about(X, Math.PI / 2), scale: [0.5, 0.5, 0.5] };
   const scene = await armScene(
