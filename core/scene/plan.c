@@ -48,6 +48,17 @@ static bool warn(ob_plan *plan, const ob_definition *definition, const char *war
     return text != NULL || ob_fail_memory(error);
 }
 
+// The shape is a copy of every point, made again at each edit, so it is not made for nothing.
+static bool needs_shape(const ob_definition *definition)
+{
+    for (uint32_t i = 0; i < definition->entry_count; i++) {
+        if (definition->entries[i].kind->on_rest || definition->entries[i].kind->bend != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool shape_model(ob_plan *plan, ob_definition *definition, ob_error *error)
 {
     const ob_model *model = definition->model;
@@ -59,7 +70,7 @@ static bool shape_model(ob_plan *plan, ob_definition *definition, ob_error *erro
         ob_error_within(error, "model_transform");
         return ob_fail_within_definition(error, definition);
     }
-    if (model == NULL || definition->entry_count == 0) {
+    if (model == NULL || !needs_shape(definition)) {
         return true;
     }
 

@@ -52,7 +52,7 @@ typedef struct ob_definition {
     uint32_t parent_joint;
     float size;             // the most that its scale and its parents' can lengthen anything
     ob_matrix unfit;        // the inverse of `fit`
-    ob_points shape;        // the model's points, through its transform
+    ob_points shape;        // the model's points through its transform, if bent or deformed at rest
     float shape_end;        // their largest z
     const ob_rig *bent_rig; // that a motion bends the shape by, in place of its skeleton; or NULL
     ob_solver_size needs;   // of each instance

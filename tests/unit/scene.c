@@ -195,6 +195,20 @@ TEST(each_player_has_entities_of_its_own)
     ob_scene_destroy(scene);
 }
 
+TEST(a_fitted_model_is_copied_only_for_what_works_on_its_rest_shape)
+{
+#define FITTED "'model': 'cloud:100', 'model_transform': {'scale': 2}"
+    ob_scene *scene = scene_from("{'entities': {"
+                                 "'a': {" FITTED ", 'motion': [{'type': 'cleaner'}]},"
+                                 "'b': {" FITTED ", 'motion': [{'type': 'chain'}]},"
+                                 "'c': {" FITTED ", 'deformers': [{'type': 'gulp'}]}}}");
+
+    assert_int_equal(entity_in(scene, "a")->definition->shape.count, 0);
+    assert_int_equal(entity_in(scene, "b")->definition->shape.count, 100);
+    assert_int_equal(entity_in(scene, "c")->definition->shape.count, 100);
+    ob_scene_destroy(scene);
+}
+
 RUN_TESTS(CASE(children_may_come_before_their_parents), CASE(a_line_of_parents_may_be_very_long),
           CASE(what_cannot_be_linked_is_refused), CASE(instances_pair_up_and_inherit_hiding),
           CASE(an_edit_keeps_the_state_of_what_stays),
@@ -202,4 +216,5 @@ RUN_TESTS(CASE(children_may_come_before_their_parents), CASE(a_line_of_parents_m
           CASE(what_inputs_set_stays_until_that_field_is_edited),
           CASE(an_edit_that_changes_nothing_leaves_the_hash),
           CASE(a_ghost_whose_window_is_taken_away_starts_again),
-          CASE(each_player_has_entities_of_its_own))
+          CASE(each_player_has_entities_of_its_own),
+          CASE(a_fitted_model_is_copied_only_for_what_works_on_its_rest_shape))
