@@ -153,11 +153,12 @@ static void after_turn(task *job)
     self->orders = self->turn.orders;
     finish_orders(self);
 
-    if (new_epoch && self->steps.first != NULL) {
-        ob_error replaced;
+    if (self->steps.first != NULL && (new_epoch || (was_paused && !is_paused(self)))) {
+        ob_error cut_short;
 
-        ob_error_set(&replaced, OB_CONFLICT, "The scene was replaced during the step.");
-        fail_orders(&self->steps, &replaced);
+        ob_error_set(&cut_short, OB_CONFLICT, "The scene was %s during the step.",
+                     new_epoch ? "replaced" : "set running");
+        fail_orders(&self->steps, &cut_short);
     }
     self->busy = false;
     schedule(self);

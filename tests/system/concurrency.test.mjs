@@ -7,7 +7,13 @@ import { loadContract } from "../support/contract.mjs";
 import { hunt, huntForPlayers, paused, runner, triangleObj } from "../support/fixtures.mjs";
 import { until } from "../support/server.mjs";
 import { subscribe } from "../support/subscriber.mjs";
-import { assertNear, putScene, testServers } from "../support/system.mjs";
+import {
+  assertNear,
+  assertProblem,
+  putScene,
+  testServer,
+  testServers,
+} from "../support/system.mjs";
 
 testServers(
   "a step follows the inputs that came before it, on a busy server too",
@@ -62,6 +68,24 @@ testServers("an overloaded scene says so, and another scene goes on", async (sta
 
   const before = await light.state();
   await until(async () => (await light.state()).tick >= before.tick + 30);
+});
+
+testServer("a step that is cut short says by what", async (server) => {
+  const ropes = paused({ ropes: { count: 2000, motion: [{ type: "chain" }] } });
+  const interruptions = [
+    ["PATCH", { paused: false }, 409, "conflict", /set running during the step/],
+    ["PUT", ropes, 409, "conflict", /replaced during the step/],
+    ["DELETE", undefined, 404, "not_found", /was deleted/],
+  ];
+
+  for (const [method, body, status, code, words] of interruptions) {
+    const scene = await putScene(server, ropes);
+    const step = server.request("POST", `${scene.path}/step`, { ticks: 36_000 });
+
+    await until(async () => (await scene.status()).tick > 0);
+    await server.ok(method, scene.path, body);
+    assert.match(assertProblem(await step, status, code).detail, words);
+  }
 });
 
 function seededChoice(seed) {
