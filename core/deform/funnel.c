@@ -101,6 +101,10 @@ static bool compile(void *data, ob_compiler *compiler)
     if (self->nozzle == OB_NONE && !compiler->definition->can_be_held) {
         compiler->warning = "The funnel does nothing: it has no \"nozzle\", and is not on a ghost.";
     }
+    if (self->nozzle != OB_NONE && compiler->definition->can_be_held) {
+        compiler->warning = "The funnel's \"nozzle\" is ignored: a ghost uses the cleaner that "
+                            "holds it.";
+    }
     return true;
 }
 

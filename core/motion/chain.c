@@ -69,8 +69,7 @@ static bool compile(void *data, ob_compiler *compiler)
     if (self->end < 1e-3f) {
         ob_error_set(compiler->error, OB_INVALID_VALUE,
                      "A chain runs along its model's +Z, but ends at z = %g. Turn it with "
-                     "\"model_transform\", or "
-                     "give a \"length\".",
+                     "\"model_transform\", or give a \"length\".",
                      self->end);
         return ob_fail_within(compiler->error, "length");
     }

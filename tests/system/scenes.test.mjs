@@ -44,6 +44,16 @@ testServer("PUT starts a scene at tick 0, in a new epoch", async (server) => {
   assert.deepEqual(await server.ok("GET", "/v1/scenes"), { scenes: [] });
 });
 
+testServer("a nozzle that a ghost's funnel ignores is a warning", async (server) => {
+  const document = hunt();
+
+  document.entities.ghost.deformers[0].nozzle = "cleaner";
+  assert.match(
+    (await putScene(server, document)).summary.warnings[0],
+    /"ghost".*"nozzle" is ignored/,
+  );
+});
+
 testServer("a scene runs by itself until it is paused", async (server) => {
   const scene = await putScene(server, { entities: { e: runner(2) } });
 
