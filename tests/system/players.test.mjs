@@ -88,6 +88,19 @@ testServer("a connected player joins the scene that replaces its own", async (se
   await client.next("frame", ({ entities }) => cleanerOf(client) in entities);
 });
 
+testServer("a player for whom a new scene has no room goes on watching", async (server) => {
+  const scene = await putScene(server, huntForPlayers());
+  const [first, second] = [await subscribe(scene, "player=a"), await subscribe(scene, "player=b")];
+
+  await server.ok("PUT", scene.path, huntForPlayers({ max_players: 1 }));
+  assert.deepEqual((await second.next("hello")).players, [first.hello.player]);
+  await second.frameAt((await scene.step()).tick);
+
+  await scene.patch({ max_players: 2 });
+  const again = await subscribe(scene, "player=b");
+  assert.deepEqual(again.hello.players, [first.hello.player, second.hello.player]);
+});
+
 testServers("a seat is free again once its player has been away too long", async (start) => {
   const server = await start({ args: ["--player-grace", "0.2"] });
   const scene = await putScene(server, huntForPlayers({ max_players: 2, paused: false }));
