@@ -30,6 +30,7 @@ testServer("an OBJ is summarised, listed, and served as a GLB", async (server) =
       points: 4,
       triangles: 2,
       joints: [],
+      morphs: [],
       clips: [],
       rigid_bodies: 0,
       windows: 0,

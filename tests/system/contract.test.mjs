@@ -260,7 +260,7 @@ testServer("the schema, the server and /v1/kinds agree on each number's range", 
 
         for (const [value, isGood] of cases.filter(([value]) => Number.isFinite(value))) {
           const document = paused({
-            e: { model: "builtin:hose", [stack]: [{ type, ...needs[type], [name]: value }] },
+            e: { model: "builtin:humanoid", [stack]: [{ type, ...needs[type], [name]: value }] },
           });
           const { status, body } = await server.request("PUT", "/v1/scenes/s", document);
           const shown = `${type}.${name} = ${value}: ${JSON.stringify(body)}`;

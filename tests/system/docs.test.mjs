@@ -13,9 +13,11 @@ import { putScene, testServer, testServers } from "../support/system.mjs";
 const ADDRESS = "http://127.0.0.1:7667";
 const pages = [
   "README.md",
-  ...readdirSync(join(root, "docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
+  ...["docs", "docs/formats"].flatMap((folder) =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => `${folder}/${name}`),
+  ),
 ];
 
 const read = (page) => readFileSync(join(root, page), "utf8");
@@ -59,7 +61,12 @@ test("the README's commands work, from `make run` on", { timeout: 600_000 }, asy
     return printed.match(/Open (http:\S+)\/\n/)?.[1];
   };
   const url = await until(started, "the address", 540);
-  const { stdout } = await shell(rest.join("\n").replaceAll(ADDRESS, url));
+  const out = scratchFolder();
+  const script = rest
+    .join("\n")
+    .replaceAll(ADDRESS, url)
+    .replace(/build\/(obake\b)?/g, (_, program) => (program ? `"${binary}"` : `"${out}"/`));
+  const { stdout } = await shell(script);
   const replies = stdout
     .split("\n")
     .filter(Boolean)
@@ -74,8 +81,12 @@ test("the README's commands work, from `make run` on", { timeout: 600_000 }, asy
     ["hello", "frame", "frame"],
   );
   assert.deepEqual(Object.keys(replies[1].entities), ["ghost.0"]);
-  assert.ok(replies.at(-1).entities["bat.5"].flight);
-  assert.deepEqual(replies.at(-2).warnings, []);
+  assert.ok(replies.some((reply) => reply.entities?.["bat.5"]?.flight));
+  assert.deepEqual(replies.find((reply) => reply.name === "belfry").warnings, []);
+  assert.equal(readFileSync(join(out, "pose.glb"), "latin1").slice(0, 4), "glTF");
+
+  // In Unreal's axes, a head is some 150 cm up Z.
+  assert.ok(Math.abs(replies.at(-1).entities.person.joints.head.position[2] - 150) < 20);
 
   const preset = await (await fetch(`${url}/v1/presets/crowded`)).json();
   assert.equal(preset.entities.ghost.count, 42);
