@@ -14,7 +14,7 @@ export const JOINT_NAMES = [
   "rig:Arm.L/2(0)",
   "transform",
   "joint-1",
-  "second\troot\n",
+  "second\troot",
 ];
 
 const TYPES = { 1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4" };
