@@ -1,12 +1,17 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { startServer } from "../support/server.mjs";
+import WebSocket from "ws";
+import { triangleObj } from "../support/fixtures.mjs";
+import { startServer, until } from "../support/server.mjs";
 import { assertNear, sdk } from "./support.mjs";
 
 const server = await startServer({
   env: { OBAKE_ADMIN_TOKEN: "a+token/of-some=length-0123456789" },
 });
-const client = new sdk.Client(server.url, { token: "a+token/of-some=length-0123456789" });
+const client = new sdk.Client(server.url, {
+  token: "a+token/of-some=length-0123456789",
+  WebSocket,
+});
 const NAME = "窓 a/b?c#d%e+f";
 
 after(() => server.stop());
@@ -66,6 +71,48 @@ test("an asset goes up as a file and comes back as a GLB", async () => {
   assert.equal(Buffer.from(await client.model("a triangle.obj")).toString("latin1", 0, 4), "glTF");
   await client.deleteAsset("a triangle.obj");
   assert.ok((await client.assets()).every(({ name }) => name.startsWith("builtin:")));
+});
+
+test("uploads, inputs, replies and streams take an engine's axes", async (t) => {
+  const unreal = { axes: "unreal" };
+  const points = [
+    [0, 0, 0],
+    [0, 0, 2],
+  ];
+  const entities = { sail: { model: "sail" }, runner: { motion: [{ type: "path", points }] } };
+
+  await client.putAsset("sail", triangleObj(100), { axes: "maya" });
+  await client.putScene("axes", { paused: true, entities });
+  await client.sendInputs("axes", { entity: "sail", position: [1, 2, 3] }, { axes: "blender" });
+
+  assertNear((await client.step("axes")).entities.sail.position, [1, 3, -2]);
+  assertNear((await client.state("axes", unreal)).entities.sail.position, [100, -200, 300], 1e-3);
+  assertNear((await client.mesh("axes", "sail", unreal)).positions[1], [200, -200, 300], 1e-3);
+  assertNear((await client.lines("axes", unreal)).lines.runner.at(-1), [0, 200, 0], 1e-3);
+
+  const stream = client.stream("axes", { axes: "unity" });
+
+  t.after(() => stream.close());
+  assertNear((await until(() => stream.sample())).entities.get("sail").position, [-1, 3, -2]);
+});
+
+test("a joint is turned and let go over a stream, and a pose is downloaded", async (t) => {
+  await client.putScene("posed", { entities: { [NAME]: { model: "builtin:hose" } } });
+
+  const stream = client.stream("posed");
+  const tip = () => stream.sample()?.entities.get(NAME).joints["link.16"].position;
+  const tipReaches = (z) => until(() => Math.abs(tip()?.[2] - z) < 1e-4);
+
+  // The hose runs along Z from its first joint at 0.5 to its last at 4.
+  t.after(() => stream.close());
+  await tipReaches(4);
+  stream.send({ entity: NAME, joint: "link.0", rotation: [0, 1, 0, 0] });
+  await tipReaches(-3);
+  stream.send({ entity: NAME, joint: "link.0", rotation: null });
+  await tipReaches(4);
+
+  assert.equal(Buffer.from(await client.pose("posed", NAME)).toString("latin1", 0, 4), "glTF");
+  assert.match(Buffer.from(await client.pose("posed", NAME, "dae")).toString(), /<COLLADA/);
 });
 
 test("a refusal is thrown as its problem document", async () => {

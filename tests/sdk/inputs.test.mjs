@@ -109,3 +109,21 @@ test("a chain that is bunched up or folded back has finite joints", () => {
 
   assertNear(forwards, [1, 1, -1, -1]);
 });
+
+test("each joint keeps its latest input, apart from its entity's own", () => {
+  const queue = new sdk.InputQueue();
+  const turn = (entity, joint, rotation) => ({ entity, joint, rotation });
+
+  queue.add([turn("a", "arm", [1, 0, 0, 0]), { entity: "a", rotation: [0, 1, 0, 0], on: true }]);
+  queue.add([turn("a", "leg", [1, 0, 0, 0]), turn("b", "arm", null)]);
+  queue.add([turn("a", "arm", [0, 0, 1, 0]), turn("a", "leg", null)]);
+
+  assert.deepEqual(drain(queue), [
+    [
+      turn("a", "arm", [0, 0, 1, 0]),
+      { entity: "a", rotation: [0, 1, 0, 0], on: true },
+      turn("a", "leg", null),
+      turn("b", "arm", null),
+    ],
+  ]);
+});

@@ -159,3 +159,24 @@ test("ten minutes without a sample hold little, and end in a gap and the present
   assert.equal(entities.get("it").position[0], 36_000);
   assert.deepEqual([events[0].type, events.at(-1).tick], ["gap", 36_000]);
 });
+
+test("joints and morphs are blended by name, and a morph that is left out weighs nothing", () => {
+  const joint = (y, angle) => ({
+    position: [0, y, 0],
+    rotation: [0, 0, Math.sin(angle / 2), Math.cos(angle / 2)],
+    scale: [1, 1 + y, 1],
+  });
+  const earlier = {
+    joints: { ["__proto__"]: joint(0, 0), constructor: joint(7, 0) },
+    morphs: { smile: 0.2, toString: 1 },
+  };
+  const later = { joints: { ["__proto__"]: joint(4, 2) }, morphs: { valueOf: 0.8, smile: 1 } };
+  const { joints, morphs } = between(at(0, earlier), at(0, later), 0.25);
+
+  assert.deepEqual(Object.keys(joints), ["__proto__", "constructor"]);
+  assertNear(
+    Object.values(joints).map(Object.values),
+    [joint(1, 0.5), joint(7, 0)].map(Object.values),
+  );
+  assertNear([morphs.smile, morphs.toString, morphs.valueOf], [0.4, 0.75, 0.2]);
+});

@@ -1,6 +1,6 @@
 // An entity between two frames. What cannot be blended (a phase, a count) is the earlier frame's.
 
-import { mix, mixPoses, mixVectors, type Vector } from "./math";
+import { mix, mixPoses, mixVectors, type Pose, type Vector } from "./math";
 import type { DeformerState, EntityState, FunnelState, GulpState } from "./state";
 
 export interface Interval {
@@ -21,6 +21,24 @@ function mixPoints(a: Vector[], b: Vector[] | undefined, t: number): Vector[] {
     return a;
   }
   return a.map((point, index) => mixVectors(point, b[index] ?? point, t));
+}
+
+/** `constructor` is a name like any other. */
+function own<T>(values: Record<string, T>, name: string): T | undefined {
+  return Object.hasOwn(values, name) ? values[name] : undefined;
+}
+
+function mixJoints(a: Record<string, Pose>, b: Record<string, Pose>, t: number) {
+  return Object.fromEntries(
+    Object.entries(a).map(([name, pose]) => [name, mixPoses(pose, own(b, name) ?? pose, t)]),
+  );
+}
+
+/** A morph that a frame leaves out has no weight in it. */
+function mixMorphs(a: Record<string, number>, b: Record<string, number>, t: number) {
+  return Object.fromEntries(
+    Object.keys({ ...a, ...b }).map((name) => [name, mix(own(a, name) ?? 0, own(b, name) ?? 0, t)]),
+  );
 }
 
 function blendFunnel(a: FunnelState, b: FunnelState, interval: Interval): FunnelState {
@@ -65,6 +83,12 @@ export function blendEntity(a: EntityState, b: EntityState, interval: Interval):
 
   if (a.chain) {
     blended.chain = { ...a.chain, links: mixPoints(a.chain.links, b.chain?.links, t) };
+  }
+  if (a.joints && b.joints) {
+    blended.joints = mixJoints(a.joints, b.joints, t);
+  }
+  if (a.morphs && b.morphs) {
+    blended.morphs = mixMorphs(a.morphs, b.morphs, t);
   }
   if (a.deformers) {
     blended.deformers = a.deformers.map((deformer, index) =>

@@ -1,9 +1,11 @@
 import type { SocketClass } from "./connection";
 import type { PatchOperation, SceneDocument } from "./document";
-import { badReply, fetchOrThrow, unreachable } from "./problem";
+import type { Axes } from "./math";
+import { badReply, responseOrThrow, unreachable } from "./problem";
 import type * as Reply from "./resources";
 import type { Input, SceneState } from "./state";
 import { SceneStream, type StreamOptions } from "./stream";
+import { type Progress, upload } from "./upload";
 
 export interface ClientOptions {
   token?: string;
@@ -18,12 +20,30 @@ interface Conditions {
   ifNew?: boolean;
 }
 
+interface InAxes {
+  /** Of the request and the reply. */
+  axes?: Axes;
+}
+
+export interface UploadOptions {
+  /** What an OBJ was made in. Other formats say so themselves. */
+  axes?: Axes;
+  /** Called as the file goes up, in a browser. */
+  onProgress?: Progress;
+}
+
+/** GLB or COLLADA. */
+export type PoseFormat = "glb" | "dae";
+
 type SceneSource = SceneDocument | { preset: string; revision?: number; paused?: boolean };
 type HeaderValues = Record<string, string>;
 
 const scenePath = (name: string) => `v1/scenes/${encodeURIComponent(name)}`;
 const presetPath = (name: string) => `v1/presets/${encodeURIComponent(name)}`;
 const assetPath = (name: string) => `v1/assets/${encodeURIComponent(name)}`;
+const entityPath = (scene: string, name: string) =>
+  `${scenePath(scene)}/entities/${encodeURIComponent(name)}`;
+const axesQuery = ({ axes }: InAxes) => (axes ? `?axes=${encodeURIComponent(axes)}` : "");
 
 function conditionHeaders({ ifMatch, ifNew }: Conditions): HeaderValues {
   return { ...(ifMatch && { "If-Match": ifMatch }), ...(ifNew && { "If-None-Match": "*" }) };
@@ -32,6 +52,12 @@ function conditionHeaders({ ifMatch, ifNew }: Conditions): HeaderValues {
 function jsonOf<T>(response: Response): Promise<T> {
   return response.json().catch((cause) => {
     throw badReply(response.status, "The server's answer is not whole JSON.", cause);
+  });
+}
+
+function bytesOf(response: Response): Promise<ArrayBuffer> {
+  return response.arrayBuffer().catch((cause) => {
+    throw unreachable("The connection broke while the file was loading.", cause);
   });
 }
 
@@ -83,20 +109,29 @@ export class Client {
     return this.call("POST", `${scenePath(scene)}/step`, { ticks });
   }
 
-  sendInputs(scene: string, inputs: Input | Input[]): Promise<{ tick: number }> {
-    return this.call("POST", `${scenePath(scene)}/inputs`, inputs);
+  sendInputs(
+    scene: string,
+    inputs: Input | Input[],
+    options: InAxes = {},
+  ): Promise<{ tick: number }> {
+    return this.call("POST", `${scenePath(scene)}/inputs${axesQuery(options)}`, inputs);
   }
 
-  state(scene: string): Promise<SceneState> {
-    return this.call("GET", `${scenePath(scene)}/state`);
+  state(scene: string, options: InAxes = {}): Promise<SceneState> {
+    return this.call("GET", `${scenePath(scene)}/state${axesQuery(options)}`);
   }
 
-  lines(scene: string): Promise<Reply.Lines> {
-    return this.call("GET", `${scenePath(scene)}/lines`);
+  lines(scene: string, options: InAxes = {}): Promise<Reply.Lines> {
+    return this.call("GET", `${scenePath(scene)}/lines${axesQuery(options)}`);
   }
 
-  mesh(scene: string, entity: string): Promise<Reply.DeformedMesh> {
-    return this.call("GET", `${scenePath(scene)}/entities/${encodeURIComponent(entity)}/mesh`);
+  mesh(scene: string, entity: string, options: InAxes = {}): Promise<Reply.DeformedMesh> {
+    return this.call("GET", `${entityPath(scene, entity)}/mesh${axesQuery(options)}`);
+  }
+
+  /** The entity's model in its present pose, as a file. */
+  async pose(scene: string, entity: string, format: PoseFormat = "glb"): Promise<ArrayBuffer> {
+    return bytesOf(await this.request("GET", `${entityPath(scene, entity)}/pose.${format}`));
   }
 
   /** Connects at once, and stays connected until it is closed or refused for good. */
@@ -148,8 +183,15 @@ export class Client {
     return this.call("GET", assetPath(name));
   }
 
-  async putAsset(name: string, file: string | Blob | BufferSource): Promise<Reply.Asset> {
-    return jsonOf(await this.request("PUT", assetPath(name), file));
+  async putAsset(
+    name: string,
+    file: string | Blob | BufferSource,
+    options: UploadOptions = {},
+  ): Promise<Reply.Asset> {
+    const url = new URL(assetPath(name) + axesQuery(options), this.base);
+    const request = upload(url, file, this.authorization, options.onProgress);
+
+    return jsonOf(await responseOrThrow(url, request));
   }
 
   async deleteAsset(name: string): Promise<void> {
@@ -158,10 +200,12 @@ export class Client {
 
   /** The asset as a GLB file. */
   async model(name: string): Promise<ArrayBuffer> {
-    const response = await this.request("GET", `${assetPath(name)}/model.glb`);
-    return response.arrayBuffer().catch((cause) => {
-      throw unreachable("The connection broke while the model was loading.", cause);
-    });
+    return bytesOf(await this.request("GET", `${assetPath(name)}/model.glb`));
+  }
+
+  private get authorization(): HeaderValues {
+    const { token } = this.options;
+    return token ? { Authorization: `Bearer ${token}` } : {};
   }
 
   private async call<T>(method: string, path: string, body?: object, headers?: HeaderValues) {
@@ -170,12 +214,12 @@ export class Client {
   }
 
   private request(method: string, path: string, body?: BodyInit, headers?: HeaderValues) {
-    const { token } = this.options;
-    return fetchOrThrow(new URL(path, this.base), {
-      method,
-      body,
-      headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
-      cache: "no-cache",
-    });
+    const url = new URL(path, this.base);
+    const allHeaders = { ...this.authorization, ...headers };
+
+    return responseOrThrow(
+      url,
+      fetch(url, { method, body, headers: allHeaders, cache: "no-cache" }),
+    );
   }
 }

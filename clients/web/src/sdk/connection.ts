@@ -2,7 +2,7 @@
 
 import { decode, encode } from "./encoding";
 import type { ClientMessage, ServerMessage } from "./messages";
-import { badReply, fetchOrThrow, ObakeError, unreachable } from "./problem";
+import { badReply, ObakeError, responseOrThrow, unreachable } from "./problem";
 
 /** The part of a WebSocket that the browsers' and the `ws` package's have in common. */
 export interface Socket {
@@ -45,7 +45,10 @@ async function whyRefused(streamUrl: URL): Promise<ObakeError> {
 
   url.searchParams.delete("window");
   try {
-    await fetchOrThrow(url, { headers: { Accept: "text/event-stream" }, signal: request.signal });
+    await responseOrThrow(
+      url,
+      fetch(url, { headers: { Accept: "text/event-stream" }, signal: request.signal }),
+    );
     return unreachable("The server answers, but a WebSocket did not get through to it.");
   } catch (error) {
     return error as ObakeError;

@@ -14,13 +14,20 @@ export type Collider =
   | { shape: "box"; size?: Vector }
   | { shape: "plane" };
 
-export interface Definition {
+export interface Placement {
   position?: Vector;
   rotation?: Quaternion;
   scale?: number | Vector;
+}
+
+export interface Definition extends Placement {
   parent?: string | null;
+  /** The joint of the parent's model that this entity hangs on. */
+  parent_joint?: string | null;
   count?: number | null;
   model?: string | null;
+  /** Moves the model within the entity, after its morphs and before all else. */
+  model_transform?: Placement | null;
   occluder?: boolean;
   collider?: Collider | null;
   motion?: StackEntry[];

@@ -1,12 +1,12 @@
 // The obake SDK, for browsers and Node. It depends on nothing. See docs/web.md.
 
 export { type ChainJoint, chainJoints } from "./chain";
-export { Client, type ClientOptions } from "./client";
+export { Client, type ClientOptions, type PoseFormat, type UploadOptions } from "./client";
 export { SceneClock } from "./clock";
 export type { Socket, SocketClass, StreamStatus } from "./connection";
 export type * from "./document";
 export { InputQueue } from "./inputs";
-export { aimAlong, type Pose, type Quaternion, type Vector } from "./math";
+export { type Axes, aimAlong, type Pose, type Quaternion, type Vector } from "./math";
 export type * from "./messages";
 export { ObakeError, type Problem } from "./problem";
 export type * from "./resources";

@@ -1,34 +1,42 @@
-import type { Input } from "./state";
+import type { EntityInput, Input } from "./state";
 
 /** The server takes 64 KiB a message. A character is at most three bytes. */
 const BATCH_CHARACTERS = 20_000;
 const BATCH_LIMIT = 256;
 
 /** A later pose replaces an earlier one, but a click or a gulp must not vanish in a merge. */
-function mayMerge(earlier: Input | undefined, later: Input): boolean {
-  const switched = earlier?.on !== undefined && later.on !== undefined && earlier.on !== later.on;
-  return !switched && !(earlier?.gulp && later.gulp !== undefined);
+function mayMerge(earlier: EntityInput, later: EntityInput): boolean {
+  const switched = earlier.on !== undefined && later.on !== undefined && earlier.on !== later.on;
+  return !switched && !(earlier.gulp && later.gulp !== undefined);
 }
 
-function merged(batch: Input[], inputs: Input[]): Input[] | null {
-  const byEntity = new Map(batch.map((input) => [input.entity, input]));
+function mergedPair(earlier: Input | undefined, later: Input): Input | null {
+  if (!earlier || earlier.joint !== undefined || later.joint !== undefined) {
+    return later;
+  }
+  return mayMerge(earlier, later)
+    ? { ...earlier, ...later, ...(earlier.teleport && { teleport: true }) }
+    : null;
+}
 
-  if (byEntity.size < batch.length) {
+const targetOf = ({ entity, joint }: Input) => JSON.stringify([entity, joint]);
+
+function merged(batch: Input[], inputs: Input[]): Input[] | null {
+  const byTarget = new Map(batch.map((input) => [targetOf(input), input]));
+
+  if (byTarget.size < batch.length) {
     return null;
   }
   for (const input of inputs) {
-    const earlier = byEntity.get(input.entity);
-    if (!mayMerge(earlier, input)) {
+    const target = targetOf(input);
+    const both = mergedPair(byTarget.get(target), input);
+    if (!both) {
       return null;
     }
-    byEntity.set(input.entity, {
-      ...earlier,
-      ...input,
-      ...(earlier?.teleport && { teleport: true }),
-    });
+    byTarget.set(target, both);
   }
 
-  const result = [...byEntity.values()];
+  const result = [...byTarget.values()];
   return JSON.stringify(result).length <= BATCH_CHARACTERS ? result : null;
 }
 

@@ -7,6 +7,9 @@ export interface Pose {
   scale: Vector;
 }
 
+/** An engine's axes and unit. The server's own are `gltf`. */
+export type Axes = "gltf" | "unity" | "unreal" | "blender" | "maya" | "directx";
+
 export function clamp(value: number, lowest: number, highest: number): number {
   return Math.min(Math.max(value, lowest), highest);
 }

@@ -12,10 +12,19 @@ export interface ClockState {
   paused: boolean;
 }
 
+/** With its bind pose, in the model's space. */
+export interface JointDescription {
+  name: string;
+  parent: string | null;
+  position: Vector;
+  rotation: Quaternion;
+}
+
 export interface ModelDescription {
   hash: string;
   points: number;
-  joints: { name: string; parent: string | null; position: Vector; rotation: Quaternion }[];
+  /** In the order of the GLB's skin: each comes after its parent. */
+  joints: JointDescription[];
 }
 
 export interface SceneDescription {

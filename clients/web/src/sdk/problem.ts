@@ -42,9 +42,9 @@ export function badReply(status: number, detail: string, cause?: unknown): Obake
   return new ObakeError({ title: "A strange reply", status, code: "bad_reply", detail }, cause);
 }
 
-/** Like `fetch`, but every failure, a refusal included, is thrown as an `ObakeError`. */
-export async function fetchOrThrow(url: URL, init: RequestInit): Promise<Response> {
-  const response = await fetch(url, init).catch((cause) => {
+/** Awaits a request to `url`, and throws every failure, a refusal included, as an `ObakeError`. */
+export async function responseOrThrow(url: URL, request: Promise<Response>): Promise<Response> {
+  const response = await request.catch((cause) => {
     throw unreachable(`The server at ${url.origin} cannot be reached.`, cause);
   });
   if (response.ok) {

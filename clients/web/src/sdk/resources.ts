@@ -33,6 +33,13 @@ export interface SavedPreset {
   warnings: string[];
 }
 
+export interface Clip {
+  name: string;
+  /** Seconds, on the file's own time axis. */
+  start: number;
+  end: number;
+}
+
 export interface Asset {
   name: string;
   format: string;
@@ -41,12 +48,23 @@ export interface Asset {
   points: number;
   triangles: number;
   joints: string[];
+  morphs: string[];
+  clips: Clip[];
   warnings: string[];
 }
 
 export interface Parameter {
   name: string;
-  type: "number" | "integer" | "boolean" | "choice" | "vector" | "points" | "entity" | "windows";
+  type:
+    | "number"
+    | "integer"
+    | "boolean"
+    | "choice"
+    | "vector"
+    | "points"
+    | "entity"
+    | "windows"
+    | "clip";
   required: boolean;
   help: string;
   unit?: string;

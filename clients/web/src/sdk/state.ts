@@ -17,6 +17,12 @@ export interface ChainState {
   end: number;
 }
 
+export interface ClipState {
+  name: string;
+  time: number;
+  weight: number;
+}
+
 export interface FunnelState {
   type: "funnel";
   weight: number;
@@ -39,6 +45,11 @@ export interface EntityState extends Pose {
   flight?: FlightState;
   cleaner?: { on: boolean; count: number };
   chain?: ChainState;
+  clips?: ClipState[];
+  /** For a model with a skeleton, unless a chain bends it. */
+  joints?: Record<string, Pose>;
+  /** Only the weights that are not zero. */
+  morphs?: Record<string, number>;
   deformers?: DeformerState[];
   /** The model's deformed points, for the entities in a stream's `vertices`. */
   positions?: Vector[];
@@ -52,8 +63,9 @@ export interface SceneState {
   entities: Record<string, EntityState>;
 }
 
-export interface Input {
+export interface EntityInput {
   entity: string;
+  joint?: undefined;
   /** Relative to the parent, as is `rotation`. */
   position?: Vector;
   rotation?: Quaternion;
@@ -61,3 +73,13 @@ export interface Input {
   on?: boolean;
   gulp?: boolean;
 }
+
+/** Holds a joint at a rotation, whatever the clips say. */
+export interface JointInput {
+  entity: string;
+  joint: string;
+  /** Relative to the parent joint. Null lets go. */
+  rotation: Quaternion | null;
+}
+
+export type Input = EntityInput | JointInput;

@@ -3,7 +3,7 @@ import { Connection, type SocketClass, type StreamStatus } from "./connection";
 import type { Definition } from "./document";
 import { Emitter } from "./emitter";
 import { InputQueue } from "./inputs";
-import { clamp } from "./math";
+import { type Axes, clamp } from "./math";
 import type { Frame, Hello, SceneDescription, ServerMessage } from "./messages";
 import { ObakeError } from "./problem";
 import type { Input } from "./state";
@@ -20,6 +20,8 @@ export interface View {
 export interface StreamOptions extends View {
   /** A secret key, to join as a player. */
   player?: string;
+  /** Of all that is sent and received. */
+  axes?: Axes;
   /** Seconds to draw behind the server. By default two frames, the line's latency and a margin. */
   delay?: number;
   /** The most frames to be unacknowledged; half a second's worth by default. */
@@ -153,7 +155,7 @@ export class SceneStream extends Emitter<StreamEvents> {
   }
 
   private prepareSocket(): URL {
-    const { entities, vertices, player } = this.options;
+    const { entities, vertices, player, axes } = this.options;
     const url = new URL(this.address);
     const query = {
       rate: String(this.rate),
@@ -161,6 +163,7 @@ export class SceneStream extends Emitter<StreamEvents> {
       entities: entities?.join(","),
       vertices: vertices?.join(","),
       player,
+      axes,
     };
 
     for (const [name, value] of Object.entries(query)) {

@@ -1,7 +1,7 @@
 // This visitor's part in the scene: which cleaner is theirs, and where they stand.
 
 import { Vector3 } from "three";
-import type { Frame, Input, SceneDescription, SceneStream } from "../../sdk";
+import type { EntityInput, Frame, SceneDescription, SceneStream } from "../../sdk";
 import { definitionOf } from "../../sdk";
 import { isCleaner, Spots } from "./spots";
 
@@ -81,7 +81,7 @@ export class Player {
     this.stand = cleaner === undefined ? null : this.standAt(cleaner, inputs, frame);
   }
 
-  private standAt(cleaner: string, inputs: Input[], frame: Frame): Stand {
+  private standAt(cleaner: string, inputs: EntityInput[], frame: Frame): Stand {
     const placed = inputs.find(({ entity }) => entity === cleaner);
     const position = placed?.position ?? frame.entities.get(cleaner)?.position ?? [0, 0, 0];
 

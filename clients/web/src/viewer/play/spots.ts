@@ -2,7 +2,7 @@
 // and of two on one spot, the one who joined later moves. So nobody shifts when a player leaves.
 
 import { Quaternion, Vector3 } from "three";
-import type { Definition, Frame, Input, SceneDescription } from "../../sdk";
+import type { Definition, EntityInput, Frame, SceneDescription } from "../../sdk";
 
 const ROW = 7;
 const ROW_DEPTH = 8;
@@ -54,7 +54,7 @@ export class Spots {
   }
 
   /** The inputs that carry a player's root entities to a spot. */
-  inputs(player: string, spot: number): Input[] {
+  inputs(player: string, spot: number): EntityInput[] {
     return this.roots.flatMap(([name, definition]) => {
       const position = restPosition(definition).add(this.offsetOf(spot)).toArray();
       return this.namesOf(name, player).map((entity) => ({ entity, position, teleport: true }));
