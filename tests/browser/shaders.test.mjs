@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { about } from "../support/poses.mjs";
 import { until } from "../support/server.mjs";
+import { JOINTS, ribbonGltf } from "./ribbon.mjs";
 import { server, shadedVertices, visit } from "./support.mjs";
 
 /** Chromium's software `sin` is itself 2e-4 off. */
@@ -11,6 +13,16 @@ const TINY = { viewport: { width: 200, height: 150 } };
 
 const TILTED = [0.5, 0.1, -0.5, 0.7];
 const funnel = (more) => ({ type: "funnel", nozzle: "nozzle", ...more });
+
+const FIT = { position: [0.2, -0.4, 0.1], rotation: about([1, 2, 3], 0.9), scale: 0.7 };
+const playing = (name, weight = 1) => ({ type: "clip", name, weight });
+
+// They differ in their numbers of vertices, by which their batches are told apart.
+const RIBBONS = ["skinned", "stacked", "mirrored", "bent", "sheared"];
+
+for (const [index, name] of RIBBONS.entries()) {
+  await server.ok("PUT", `/v1/assets/${name}`, ribbonGltf({ rows: 12 + index, spread: true }));
+}
 
 /** Each model has one stack, and so one batch. */
 const entities = {
@@ -52,13 +64,35 @@ const entities = {
       funnel({ twist: -2, weight: 0.3 }),
     ],
   },
+  cone: { model: "builtin:cone", model_transform: { ...FIT, scale: [1, 2, 3] } },
+  skinned: { model: "skinned", rotation: TILTED, motion: [playing("curl"), playing("swell", 0.7)] },
+  stacked: {
+    model: "stacked",
+    position: [1, 2, -1],
+    scale: 1.5,
+    model_transform: FIT,
+    motion: [playing("curl"), playing("swell")],
+    deformers: [funnel({ weight: 0.4 }), { type: "gulp", radius: 3, speed: 1 }],
+  },
+  mirrored: { model: "mirrored", scale: [2, 2, -2], model_transform: FIT, motion: [playing(0)] },
+  bent: {
+    model: "bent",
+    model_transform: { rotation: about([1, 0, 0], Math.PI / 2) },
+    motion: [{ type: "chain", length: 3, rigid: 0 }],
+  },
+  sheared: { model: "sheared", scale: [1, 2, 1], motion: [playing("curl")] },
 };
 
 await server.ok("PUT", "/v1/scenes/shapes", { paused: true, entities });
 for (const ticks of [9, 20]) {
-  const gulps = ["hose", "mirrored hose", "torus"].map((entity) => ({ entity, gulp: true }));
+  const gulps = ["hose", "mirrored hose", "torus", "stacked"].map((entity) => ({
+    entity,
+    gulp: true,
+  }));
 
-  await server.ok("POST", "/v1/scenes/shapes/inputs", gulps);
+  const turn = { entity: "stacked", joint: JOINTS[2], rotation: about([1, 1, 0], 0.8) };
+
+  await server.ok("POST", "/v1/scenes/shapes/inputs", [...gulps, turn]);
   await server.ok("POST", "/v1/scenes/shapes/step", { ticks });
 }
 
@@ -67,11 +101,13 @@ async function pointsOf(model) {
   const file = await server.ok("GET", `/v1/assets/${model}/model.glb`);
   const jsonSize = file.readUInt32LE(12);
   const { meshes, accessors, bufferViews } = JSON.parse(file.subarray(20, 20 + jsonSize));
-  const accessor = accessors[meshes[0].primitives[0].attributes._POINT];
-  const start =
-    28 + jsonSize + (bufferViews[accessor.bufferView].byteOffset ?? 0) + (accessor.byteOffset ?? 0);
 
-  return Array.from({ length: accessor.count }, (_, index) => file.readFloatLE(start + 4 * index));
+  return meshes[0].primitives.flatMap(({ attributes }) => {
+    const { bufferView, byteOffset = 0, count } = accessors[attributes._POINT];
+    const start = 28 + jsonSize + (bufferViews[bufferView].byteOffset ?? 0) + byteOffset;
+
+    return Array.from({ length: count }, (_, index) => file.readFloatLE(start + 4 * index));
+  });
 }
 
 /** For each entity: its worst point's distance from the server's, and its normals' agreement. */
@@ -108,8 +144,12 @@ async function differences(page) {
   return results;
 }
 
-test("gulp, chain and funnel in the shader give the server's mesh", async (t) => {
+test("morphs, skins, gulp, chain and funnel in the shader give the server's mesh", async (t) => {
   const page = await visit(t, "scene=shapes", TINY);
+  const { skinned } = (await server.ok("GET", "/v1/scenes/shapes/state")).entities;
+
+  assert.equal(Object.keys(skinned.morphs).length, 2);
+  assert.deepEqual(page.streams.map((url) => url.searchParams.get("vertices")).at(-1), "sheared");
 
   for (const { name, error, cosine } of await differences(page)) {
     assert.ok(error < TOLERANCE, `${name} is ${error} m off`);
@@ -119,7 +159,9 @@ test("gulp, chain and funnel in the shader give the server's mesh", async (t) =>
 
 test("streamed points, which stand in for a stack that the shader lacks, give it exactly", async (t) => {
   const page = await visit(t, "scene=shapes&deform=server", TINY);
-  const exact = ({ error, cosine }) => error < 2e-6 && cosine > 0.999;
+
+  // The cone keeps its shape, so it is not streamed.
+  const exact = ({ name, error, cosine }) => name === "cone" || (error < 2e-6 && cosine > 0.999);
 
   await until(async () => (await differences(page)).every(exact), "the streamed points");
 });

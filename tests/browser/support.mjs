@@ -139,6 +139,24 @@ export async function pixelOf(page, point) {
   return { x: box.x + (box.width * (1 + x / w)) / 2, y: box.y + (box.height * (1 - y / w)) / 2 };
 }
 
+/** The canvas's red, green and blue at a point of the world. */
+export async function colorAt(page, point) {
+  const pixel = await pixelOf(page, point);
+
+  // This runs after the viewer's own callback, while its picture can still be read.
+  return page.evaluate(async ({ x, y }) => {
+    await new Promise(requestAnimationFrame);
+
+    const canvas = document.getElementById("view");
+    const gl = canvas.getContext("webgl2");
+    const ratio = canvas.width / canvas.clientWidth;
+    const color = new Uint8Array(4);
+
+    gl.readPixels(x * ratio, canvas.height - y * ratio, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, color);
+    return [...color.subarray(0, 3)];
+  }, pixel);
+}
+
 /** For each model, by its number of vertices: each instance's positions and normals, in turn. */
 export async function shadedVertices(page) {
   const batches = await page.evaluate(

@@ -25,8 +25,9 @@ export function launchBrowser() {
 
 /**
  * Opens `url` as a new visitor. `page.complaints` collects what a sound page never does: errors and
- * warnings on the console, and requests to any other origin, which are stopped. `prepare` runs in
- * the page before its own scripts; the other options are those of a Playwright context.
+ * warnings on the console, and requests to any other origin, which are stopped. `page.streams`
+ * has the addresses of its WebSockets. `prepare` runs in the page before its own scripts; the other
+ * options are those of a Playwright context.
  */
 export async function openPage(browser, url, { prepare, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 480, height: 320 }, ...options });
@@ -35,6 +36,7 @@ export async function openPage(browser, url, { prepare, ...options } = {}) {
   const foreign = (address) => new URL(address).host !== host;
 
   page.complaints = [];
+  page.streams = [];
   page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => page.complaints.push(String(error.stack)));
   page.on("console", (message) => {
@@ -46,6 +48,7 @@ export async function openPage(browser, url, { prepare, ...options } = {}) {
       page.complaints.push(message.text());
     }
   });
+  page.on("websocket", (socket) => page.streams.push(new URL(socket.url())));
   page.on("websocket", (socket) => foreign(socket.url()) && page.complaints.push(socket.url()));
   await page.route(foreign, (route) => {
     page.complaints.push(`a request to ${route.request().url()}`);

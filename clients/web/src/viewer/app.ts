@@ -4,12 +4,14 @@ import type { Client, SceneDocument, SceneSummary, StreamStatus } from "../sdk";
 import { ObakeError } from "../sdk";
 import { addressOf, readAddress } from "./address";
 import type { Stage } from "./draw/stage";
+import { Opener } from "./open/opener";
 import { playerKey } from "./play/player";
 import { poll } from "./poll";
 import { Dock } from "./ui/dock";
 import { byId } from "./ui/dom";
 import { Hud } from "./ui/hud";
 import { complain, hideNotice, showNotice, showToast } from "./ui/messages";
+import { ModelPanel } from "./ui/model";
 import { Panels } from "./ui/panels";
 import { PresetForm } from "./ui/presets";
 import { SceneList } from "./ui/scenes";
@@ -35,6 +37,8 @@ export class App {
   private readonly dock: Dock;
   private readonly tuning: Tuning;
   private readonly scenes: SceneList;
+  private readonly model: ModelPanel;
+  private readonly opener: Opener;
 
   constructor(
     private readonly client: Client,
@@ -45,7 +49,16 @@ export class App {
 
     this.dock = new Dock(client, current);
     this.tuning = new Tuning(client);
-    this.scenes = new SceneList(client, (name) => this.go(name));
+    this.scenes = new SceneList(client, (name) => {
+      this.panels.show(null);
+      this.go(name);
+    });
+    this.model = new ModelPanel(client, current);
+    this.opener = new Opener(client, {
+      reveal: () => this.panels.show("model"),
+      go: (name) => this.go(name),
+    });
+    this.opener.listen();
     new PresetForm(client, current).listen();
 
     poll(
@@ -76,6 +89,9 @@ export class App {
       this.stage.draw();
       this.hud.update(this.visit);
       this.dock.update();
+      if (this.panels.open === "model") {
+        this.model.update();
+      }
     };
 
     requestAnimationFrame(draw);
@@ -93,7 +109,6 @@ export class App {
 
   private go(name: string): void {
     history.pushState(null, "", addressOf(name));
-    this.panels.show(null);
     this.open();
   }
 
@@ -115,6 +130,7 @@ export class App {
     const attempt = ++this.attempts;
 
     this.leave();
+    this.opener.clear();
     this.opening = true;
     this.refused = false;
     try {
@@ -132,7 +148,7 @@ export class App {
       } else if (name === undefined) {
         this.offerScenes(
           "No scene is running",
-          "Start one of the presets, or PUT a scene of your own.",
+          "Start one of the presets, drop a model here, or PUT a scene of your own.",
         );
       } else {
         this.offerScenes(

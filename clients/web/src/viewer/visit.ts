@@ -8,11 +8,13 @@ import { Models } from "./draw/models";
 import { Overlay } from "./draw/overlay";
 import type { Stage } from "./draw/stage";
 import { Aim } from "./play/aim";
-import { contentOf, EMPTY_STAGE } from "./play/content";
+import { contentOf, EMPTY_STAGE, widened } from "./play/content";
 import { Director } from "./play/director";
 import { Player, type Stand } from "./play/player";
 import { Pointer } from "./play/pointer";
 import { poll } from "./poll";
+import { Poser } from "./pose/poser";
+import { jointsOf } from "./pose/skeletons";
 
 export interface VisitOptions {
   /** The key to join with, or undefined to watch. */
@@ -21,10 +23,29 @@ export interface VisitOptions {
   complain(error: unknown): void;
 }
 
+/** About as many joints as this take the room of one entity in a frame. */
+const JOINTS_AN_ENTITY = 3;
+
 /** Frames are JSON, so a large scene gets fewer of them. Few rates keep the views shared. */
-function rateFor({ entities }: SceneDescription): number {
-  const count = Object.keys(entities).length;
+function rateFor(scene: SceneDescription): number {
+  const count = Object.keys(scene.entities).reduce(
+    (sum, name) => sum + 1 + jointsOf(scene, name).length / JOINTS_AN_ENTITY,
+    0,
+  );
   return count <= 300 ? 30 : count <= 2000 ? 12 : 3;
+}
+
+/** A scene with no ghost to hunt, and with an uploaded model or the humanoid to look at. */
+function suitsStudio({ document }: SceneDescription): boolean {
+  const definitions = Object.values({ ...document.entities, ...document.players });
+  const motions = definitions.flatMap(({ motion = [] }) => motion.map(({ type }) => type));
+  const special = (model?: string | null) =>
+    model && (model === "builtin:humanoid" || !model.startsWith("builtin:"));
+
+  return (
+    !motions.some((type) => type === "flight" || type === "cleaner") &&
+    definitions.some(({ model }) => special(model))
+  );
 }
 
 export class Visit {
@@ -32,6 +53,7 @@ export class Visit {
   readonly overlay = new Overlay();
   readonly pointer: Pointer;
   readonly aim: Aim;
+  readonly poser: Poser;
   /** What was last drawn. It stays on the screen while the stream reconnects. */
   sample: Sample | null = null;
   /** Whether the first button orbits, even though there is a cleaner to aim. */
@@ -44,6 +66,8 @@ export class Visit {
   private readonly player: Player;
   private readonly director: Director;
   private view: View = { rate: 30, vertices: [] };
+  /** The visitor's own choice of light, which outlasts edits. */
+  private studioChosen: boolean | undefined;
 
   private content = EMPTY_STAGE;
   /** The content is measured again whenever these two differ. */
@@ -67,8 +91,16 @@ export class Visit {
     this.aim = new Aim(this.stream, stage.camera);
     this.pointer = new Pointer(stage.canvas, () => this.steer(Infinity), signal);
     this.director = new Director(stage.camera, stage.canvas);
+    this.poser = new Poser(stage, {
+      client,
+      scene: name,
+      stream: this.stream,
+      signal,
+      dragging: (dragging) => this.director.setStill(dragging),
+      complain: options.complain,
+    });
 
-    stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh);
+    stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh, this.poser.group);
     this.stream.on("scene", (scene) => this.follow(scene));
     this.stream.on(
       "problem",
@@ -92,6 +124,12 @@ export class Visit {
       () => this.needsMeasuring(),
       () => this.measure(),
     );
+    poll(
+      0.5,
+      signal,
+      () => this.studio && this.ready && !this.director.moved && this.poser.showing === "mesh",
+      async () => this.widen(),
+    );
   }
 
   /** Where this visitor stands, or null if they only watch. */
@@ -100,7 +138,11 @@ export class Visit {
   }
 
   get aiming(): boolean {
-    return this.stand !== null && !this.looking;
+    return this.stand !== null && !this.looking && this.poser.showing === "mesh";
+  }
+
+  get studio(): boolean {
+    return this.stage.night.studio;
   }
 
   /** Whether the models are in, and the camera has found them. */
@@ -109,13 +151,15 @@ export class Visit {
   }
 
   update(elapsed: number): void {
-    const sample = this.stream.sample() ?? (this.sample && { ...this.sample, events: [] });
+    const streamed = this.stream.sample() ?? (this.sample && { ...this.sample, events: [] });
+    const sample = streamed && this.poser.update(streamed);
 
     this.sample = sample;
     if (!sample) {
       return;
     }
 
+    this.cast.group.visible = this.poser.showing !== "bones";
     this.cast.update(sample, this.stream.player);
     this.direct();
     this.pointer.update(elapsed);
@@ -124,8 +168,14 @@ export class Visit {
     this.overlay.update(this.cast.actors, sample);
   }
 
+  light(studio: boolean): void {
+    this.studioChosen = studio;
+    this.stage.night.studio = studio;
+    this.stage.night.surround(this.content.bounds);
+  }
+
   resetCamera(): void {
-    this.director.frame(this.content, this.stand);
+    this.director.frame(this.content, this.stand, this.studio);
     this.measuredFor = "again";
   }
 
@@ -135,18 +185,30 @@ export class Visit {
     }
     this.ended.abort();
     this.stream.close();
-    for (const part of [this.cast, this.effects, this.overlay, this.director]) {
+    for (const part of [
+      this.cast,
+      this.models,
+      this.effects,
+      this.overlay,
+      this.poser,
+      this.director,
+    ]) {
       part.dispose();
     }
   }
 
   private follow(scene: SceneDescription): void {
     const view = { rate: rateFor(scene), vertices: this.cast.streamedIn(scene) };
-    const layout = Object.entries(scene.document.entities).map(
-      ([name, { model, position, scale }]) => [name, model, position, scale],
-    );
+    const layout = Object.entries(scene.document.entities).map(([name, each]) => [
+      name,
+      each.model,
+      each.position,
+      each.scale,
+      each.model_transform,
+    ]);
 
     this.models.follow(scene);
+    this.stage.night.studio = this.studioChosen ?? suitsStudio(scene);
     this.wantedFor = JSON.stringify([scene.epoch, layout, scene.models]);
     if (JSON.stringify(view) !== JSON.stringify(this.view)) {
       this.view = view;
@@ -182,6 +244,14 @@ export class Visit {
     this.stage.night.surround(this.content.bounds);
   }
 
+  private widen(): void {
+    const { sample, cast, overlay } = this;
+
+    if (sample && !this.needsMeasuring()) {
+      this.content = widened(this.content, contentOf(cast.actors, sample, overlay.lines));
+    }
+  }
+
   private direct(): void {
     const { director, stage, content, stand } = this;
     const inputs = [content, stand, stage.camera.aspect];
@@ -189,7 +259,7 @@ export class Visit {
 
     if (changed && this.measuredFor !== "" && !(director.moved && this.ready)) {
       this.framedFor = inputs;
-      director.frame(content, stand);
+      director.frame(content, stand, this.studio);
     }
     director.setAiming(this.aiming);
     director.keepAbove(stage.night.groundLevel);
@@ -198,7 +268,7 @@ export class Visit {
   private steer(elapsed: number): void {
     const { stand, sample, pointer } = this;
 
-    if (stand && this.looking) {
+    if (stand && !this.aiming) {
       this.aim.release(stand);
     } else if (stand && sample && this.ready) {
       this.aim.update(

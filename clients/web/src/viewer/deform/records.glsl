@@ -3,9 +3,12 @@
 uniform highp sampler2D records;
 int cursor;
 
+ivec2 texelPlace(int index) {
+  return ivec2(index & ((1 << RECORDS_WIDTH_BITS) - 1), index >> RECORDS_WIDTH_BITS);
+}
+
 vec4 texelAt(int index) {
-  ivec2 at = ivec2(index & ((1 << RECORDS_WIDTH_BITS) - 1), index >> RECORDS_WIDTH_BITS);
-  return texelFetch(records, at, 0);
+  return texelFetch(records, texelPlace(index), 0);
 }
 
 vec4 nextTexel() {

@@ -1,10 +1,10 @@
 // All that the vertex shader knows about the instances of one model, as a list of four-float
 // texels. A texture holds it, since a stack's state has no fixed size and uniforms are few.
 
-import { DataTexture, FloatType, RGBAFormat } from "three";
+import { DataTexture, FloatType, type Matrix4, RGBAFormat } from "three";
 import type { Pose } from "../../sdk";
 
-export const RECORDS_WIDTH_BITS = 10;
+export const RECORDS_WIDTH_BITS = 11;
 const RECORDS_WIDTH = 2 ** RECORDS_WIDTH_BITS;
 
 export class Records {
@@ -32,6 +32,13 @@ export class Records {
     this.push(...position);
     this.push(...rotation);
     this.push(...scale);
+  }
+
+  /** The upper three rows. */
+  pushMatrix({ elements }: Matrix4): void {
+    for (let row = 0; row < 3; row++) {
+      this.push(elements[row], elements[row + 4], elements[row + 8], elements[row + 12]);
+    }
   }
 
   /** The texture, up to date. It is a new one whenever the list has grown. */

@@ -2,15 +2,18 @@
 // GLSL and a function that writes the record which that line reads. To teach the viewer a new
 // deformer, add its GLSL file and its step.
 
-import { Vector3 } from "three";
+import { type Matrix4, Vector3 } from "three";
 import type { Definition, EntityState, StackEntry, Vector } from "../../sdk";
 import { chainJoints } from "../../sdk";
+import { placementOf } from "../matrices";
 import chainSource from "./chain.glsl";
 import funnelSource from "./funnel.glsl";
 import gulpSource from "./gulp.glsl";
 import patchSource from "./patch.glsl";
 import { RECORDS_WIDTH_BITS, type Records } from "./records";
 import recordsSource from "./records.glsl";
+import type { Rig } from "./rig";
+import rigSource from "./rig.glsl";
 import streamedSource from "./streamed.glsl";
 
 export interface Step {
@@ -18,8 +21,18 @@ export interface Step {
   write(records: Records, state: EntityState): void;
 }
 
-/** Any other motion might move joints, which only the server would know how to skin. */
-const KNOWN_MOTIONS = ["path", "flight", "cleaner", "chain"];
+/** Any other motion might move points in a way that the state does not show. */
+const KNOWN_MOTIONS = ["path", "flight", "cleaner", "chain", "clip"];
+
+const SOURCES = [
+  recordsSource,
+  patchSource,
+  rigSource,
+  gulpSource,
+  chainSource,
+  funnelSource,
+  streamedSource,
+];
 
 const numbers = (entry: StackEntry, ...names: string[]) => names.map((name) => Number(entry[name]));
 
@@ -80,6 +93,43 @@ const chainStep: Step = {
   },
 };
 
+function morphStep({ morphs }: Rig): Step {
+  return {
+    glsl: "morph(points);",
+    write(records, state) {
+      const active = Object.entries(state.morphs ?? {});
+      const texels = active.length > 0 ? Math.ceil(morphs.size / 4) : 0;
+      const weights = new Float32Array(4 * texels);
+
+      for (const [name, weight] of active) {
+        weights[morphs.get(name) ?? -1] = weight;
+      }
+      records.push(texels);
+      for (let at = 0; at < weights.length; at += 4) {
+        records.push(...weights.subarray(at, at + 4));
+      }
+    },
+  };
+}
+
+function transformStep(matrix: Matrix4): Step {
+  return { glsl: "transform(points);", write: (records) => records.pushMatrix(matrix) };
+}
+
+function skinStep(rig: Rig, placement: Matrix4): Step {
+  return {
+    glsl: "skin(points);",
+    write(records, state) {
+      const matrices = rig.matrices(state, placement);
+
+      records.push(matrices.length);
+      for (const matrix of matrices) {
+        records.pushMatrix(matrix);
+      }
+    },
+  };
+}
+
 const DEFORMERS = new Map([
   ["gulp", { onRestShape: true, step: gulpStep }],
   ["funnel", { onRestShape: false, step: funnelStep }],
@@ -95,19 +145,44 @@ export function runsInShader({ motion = [], deformers = [] }: Definition): boole
   );
 }
 
-export function changesShape(definition: Definition): boolean {
-  return hasChain(definition) || (definition.deformers ?? []).length > 0;
+export function changesShape({ motion = [], deformers = [] }: Definition): boolean {
+  return motion.some(({ type }) => type === "chain" || type === "clip") || deformers.length > 0;
+}
+
+/** An uneven scale shears the joints that are turned, which their streamed poses cannot say. */
+export function shearsJoints(definition: Definition): boolean {
+  const uneven = (scale: Definition["scale"]) =>
+    Array.isArray(scale) && new Set(scale.map(Math.abs)).size > 1;
+
+  return (
+    !hasChain(definition) && [definition.scale, definition.model_transform?.scale].some(uneven)
+  );
 }
 
 /** `definition` must have its defaults filled in, as a stream's does. */
-export function shaderSteps(definition: Definition): Step[] {
+export function shaderSteps(definition: Definition, rig: Rig | undefined): Step[] {
   const deformers = (onRestShape: boolean) =>
     (definition.deformers ?? []).flatMap((entry, index) => {
       const kind = DEFORMERS.get(entry.type);
       return kind?.onRestShape === onRestShape ? [kind.step(entry, index)] : [];
     });
+  const placement = placementOf(definition);
+  const placing = (matrix: Matrix4) => (definition.model_transform ? [transformStep(matrix)] : []);
 
-  return [...deformers(true), hasChain(definition) ? chainStep : placeStep, ...deformers(false)];
+  // The joints hold the placement already, so a skin takes it back once the deformers have seen it.
+  const intoWorld = hasChain(definition)
+    ? [chainStep]
+    : rig?.joints.length
+      ? [...placing(placement.clone().invert()), skinStep(rig, placement)]
+      : [placeStep];
+
+  return [
+    ...(rig?.morphs.size ? [morphStep(rig)] : []),
+    ...placing(placement),
+    ...deformers(true),
+    ...intoWorld,
+    ...deformers(false),
+  ];
 }
 
 /** The mean of the normals of each point's triangles, weighted by area. */
@@ -158,11 +233,11 @@ export function writeStack(records: Records, steps: Step[], state: EntityState):
 export function stackSource(steps: Step[]): string {
   return `
     #define RECORDS_WIDTH_BITS ${RECORDS_WIDTH_BITS}
-    ${[recordsSource, patchSource, gulpSource, chainSource, funnelSource, streamedSource].join("\n")}
+    ${SOURCES.join("\n")}
 
     float deform(inout vec3 position, inout vec3 normal, float point) {
       Pose pose = nextPose();
-      mat3 points = patchAround(position, normal);
+      mat3 points = patchAround(position, normal, patchSide);
       float swell = 0.0;
 
       ${steps.map((step) => step.glsl).join("\n")}

@@ -7,5 +7,5 @@ void streamed(inout mat3 points, Pose pose, float point) {
 
   cursor += 2 * int(point);
   vec3 position = nextTexel().xyz;
-  points = patchAround(position, nextTexel().xyz);
+  points = patchAround(position, nextTexel().xyz, patchSide + 0.004 * length(position));
 }

@@ -6,6 +6,7 @@ import {
   FrontSide,
   Group,
   InstancedBufferGeometry,
+  MathUtils,
   Mesh,
   Vector2,
   Vector4,
@@ -17,25 +18,47 @@ import type { Model, Part } from "./models";
 import { Layer, type Night } from "./night";
 import modelFragment from "./shaders/model.fragment.glsl";
 import modelVertex from "./shaders/model.vertex.glsl";
+import type { Surface } from "./surfaces";
 
 export interface Instance {
   state: EntityState;
   steps: Step[];
   tint: Color;
+  /** Its triangles are turned over. */
+  mirrored: boolean;
 }
 
 type PartMesh = Mesh<InstancedBufferGeometry, ShaderMaterial>;
 
-function surfaceUniforms({ material }: Part, { bounds }: Model) {
-  const standard = "roughness" in material ? material : undefined;
+function modelUniforms({ bounds: { min, max }, rig }: Model) {
+  const reach = Math.max(min.length(), max.length(), 1e-6);
 
   return {
-    baseColor: { value: new Vector4(...material.color.toArray(), material.opacity) },
-    emissive: { value: standard?.emissive ?? [0, 0, 0] },
-    roughness: { value: standard?.roughness ?? 1 },
-    metalness: { value: standard?.metalness ?? 0 },
-    heights: { value: new Vector2(bounds.min.y, Math.max(bounds.max.y - bounds.min.y, 1e-6)) },
+    heights: { value: new Vector2(min.y, Math.max(max.y - min.y, 1e-6)) },
+    patchSide: { value: MathUtils.clamp(0.004, reach / 2000, reach / 100) },
+    bindings: { value: rig?.bindings.upload() ?? null },
   };
+}
+
+function surfaceUniforms(surface: Surface) {
+  return {
+    baseColor: { value: new Vector4(...surface.color.toArray(), surface.opacity) },
+    baseTexture: { value: surface.texture ?? null },
+    cutoff: { value: surface.cutoff },
+    emissive: { value: surface.emissive },
+    roughness: { value: surface.roughness },
+    metalness: { value: surface.metalness },
+  };
+}
+
+function definesOf({ look, texture, cutoff, blends }: Surface) {
+  const names = [
+    `LOOK_${look.toUpperCase()}`,
+    ...(texture ? ["TEXTURED"] : []),
+    ...(cutoff > 0 ? ["CUTS"] : []),
+    ...(blends ? ["BLENDS"] : []),
+  ];
+  return Object.fromEntries(names.map((name) => [name, ""]));
 }
 
 export class Batch {
@@ -49,16 +72,18 @@ export class Batch {
   constructor(model: Model, steps: Step[], occluder: boolean, night: Night) {
     const vertexShader = `${stackSource(steps)}\n${modelVertex}`;
     const layer = model.isGhost ? Layer.ghost : Layer.solid;
+    const uniforms = { ...modelUniforms(model), records: this.texture };
 
     // Parts share their vertices, but batches must not: disposing of one frees its buffers.
     const copies = new Map<object, BufferAttribute>();
 
     const meshOf = (part: Part): PartMesh => {
+      const { surface } = part;
       const geometry = new InstancedBufferGeometry();
       const material = night.material(vertexShader, modelFragment, {
-        defines: { [`LOOK_${part.look.toUpperCase()}`]: "" },
-        uniforms: { ...surfaceUniforms(part, model), records: this.texture },
-        transparent: !occluder && (model.isGhost || part.material.transparent),
+        defines: definesOf(surface),
+        uniforms: { ...uniforms, ...surfaceUniforms(surface) },
+        transparent: !occluder && (model.isGhost || surface.blends),
         colorWrite: !occluder,
       });
       const mesh = new Mesh(geometry, material);
@@ -71,7 +96,7 @@ export class Batch {
         geometry.setAttribute(name, copy);
       }
       mesh.frustumCulled = false;
-      mesh.renderOrder = occluder ? Layer.occluder : layer + (part.look === "ghost" ? 0.5 : 0);
+      mesh.renderOrder = occluder ? Layer.occluder : layer + (surface.look === "ghost" ? 0.5 : 0);
       this.group.add(mesh);
       return mesh;
     };
@@ -86,7 +111,7 @@ export class Batch {
   /** Hands what was added to the GPU, and starts an empty list. */
   flush(): void {
     const { records, instances } = this;
-    const mirrored = instances.some(({ state: { scale } }) => scale[0] * scale[1] * scale[2] < 0);
+    const mirrored = instances.some((instance) => instance.mirrored);
     let end = instances.length;
 
     for (const [index, { state, steps, tint }] of instances.entries()) {
@@ -99,7 +124,7 @@ export class Batch {
 
     for (const [part, { geometry, material }] of this.meshes) {
       geometry.instanceCount = instances.length;
-      material.side = mirrored || part.material.side === DoubleSide ? DoubleSide : FrontSide;
+      material.side = mirrored || part.surface.doubleSided ? DoubleSide : FrontSide;
     }
     this.group.visible = instances.length > 0;
     this.texture.value = records.upload();

@@ -1,9 +1,17 @@
 // The scene's entities, each joined to its definition, its model and the batch that draws it.
 
-import { Box3, type Color, Group, Matrix4, Quaternion, Vector3 } from "three";
-import type { Definition, EntityState, Pose, Sample, SceneDescription } from "../../sdk";
+import { type Color, Group, type Matrix4, Vector3 } from "three";
+import type { Definition, Sample, SceneDescription } from "../../sdk";
 import { definitionOf } from "../../sdk";
-import { changesShape, runsInShader, type Step, shaderSteps, streamedStep } from "../deform/stack";
+import {
+  changesShape,
+  runsInShader,
+  type Step,
+  shaderSteps,
+  shearsJoints,
+  streamedStep,
+} from "../deform/stack";
+import { placementOf } from "../matrices";
 import { ghostColor, playerColor } from "../palette";
 import { Batch } from "./batch";
 import { coarseModel } from "./coarse";
@@ -20,8 +28,10 @@ export interface Actor {
   drawn?: Drawing;
 }
 
-interface Drawing {
+export interface Drawing {
   model: Model;
+  /** From the model's space to the entity's. */
+  placement: Matrix4;
   steps: Step[];
   batch: Batch;
   /** Only for a crowd, and used beyond `farFrom` times an instance's scale. */
@@ -31,28 +41,11 @@ interface Drawing {
 
 const CROWD_TRIANGLES = 250_000;
 
+/** Past this many points, a skin without its shear is better than frames that large. */
+const SHEARED_POINTS = 20_000;
+
 /** A model counts as far away at this many times its own size. */
 const FAR = 6;
-
-export function matrixOf({ position, rotation, scale }: Pose): Matrix4 {
-  return new Matrix4().compose(
-    new Vector3(...position),
-    new Quaternion(...rotation),
-    new Vector3(...scale),
-  );
-}
-
-export function boundsOf({ drawn }: Actor, state: EntityState): Box3 {
-  const points = state.positions ?? state.chain?.links;
-
-  if (points) {
-    return new Box3().setFromArray(points.flat());
-  }
-  if (drawn) {
-    return drawn.model.bounds.clone().applyMatrix4(matrixOf(state));
-  }
-  return new Box3().expandByPoint(new Vector3(...state.position)).expandByScalar(0.25);
-}
 
 /** The names of those whose place is shown by a child's model, or by their parent's. */
 function dressedIn({ document }: SceneDescription): Set<string> {
@@ -83,10 +76,11 @@ export class Cast {
   ) {}
 
   /** The patterns for a stream's `vertices`: the entities whose shape the shader cannot give. */
-  streamedIn({ document }: SceneDescription): string[] {
+  streamedIn(scene: SceneDescription): string[] {
+    const { document } = scene;
     const patterns = (definitions: Record<string, Definition>, suffix: string) =>
       Object.entries(definitions)
-        .filter(([, definition]) => this.isStreamed(definition))
+        .filter(([, definition]) => this.isStreamed(definition, scene))
         .map(([name, { count }]) => name.replaceAll(",", "*") + (count ? ".*" : "") + suffix);
 
     return [...patterns(document.entities, ""), ...patterns(document.players ?? {}, "@*")];
@@ -104,8 +98,15 @@ export class Cast {
       if (drawn && state?.visible) {
         const distance = this.stage.camera.position.distanceTo(new Vector3(...state.position));
         const far = distance > drawn.farFrom * Math.abs(state.scale[1]);
+        const [x, y, z] = state.scale;
+        const mirrored = x * y * z * drawn.placement.determinant() < 0;
 
-        ((far && drawn.coarseBatch) || drawn.batch).add({ state, steps: drawn.steps, tint });
+        ((far && drawn.coarseBatch) || drawn.batch).add({
+          state,
+          steps: drawn.steps,
+          tint,
+          mirrored,
+        });
       }
     }
     for (const batch of this.batches.values()) {
@@ -120,9 +121,20 @@ export class Cast {
     }
   }
 
-  private isStreamed(definition: Definition): boolean {
-    const wanted = !runsInShader(definition) || (this.deformOnServer && changesShape(definition));
-    return Boolean(definition.model) && wanted;
+  private isStreamed(definition: Definition, { models }: SceneDescription): boolean {
+    if (!definition.model) {
+      return false;
+    }
+
+    const { joints = [], points = 0 } = models[definition.model] ?? {};
+    const skinned = joints.length > 0;
+    const affordable = points * (definition.count ?? 1) <= SHEARED_POINTS;
+
+    return (
+      !runsInShader(definition) ||
+      (skinned && shearsJoints(definition) && affordable) ||
+      (this.deformOnServer && (skinned || changesShape(definition)))
+    );
   }
 
   private rebuild(scene: SceneDescription, me: string | null): void {
@@ -133,7 +145,7 @@ export class Cast {
     this.batches = new Map();
     this.actors = Object.entries(scene.entities).map(([name, origin]) => {
       const definition = definitionOf(scene, name) ?? {};
-      const drawn = drawings.get(definition) ?? this.drawingOf(definition, spare);
+      const drawn = drawings.get(definition) ?? this.drawingOf(definition, scene, spare);
       const { player } = origin;
       const tint = drawn?.model.isGhost ? ghostColor(name) : playerColor(player, me);
       const bare = !drawn && !dressed.has(origin.definition) && !dressed.has(name);
@@ -149,7 +161,7 @@ export class Cast {
     }
   }
 
-  private drawingOf(definition: Definition, spare: Map<string, Batch>) {
+  private drawingOf(definition: Definition, scene: SceneDescription, spare: Map<string, Batch>) {
     const name = definition.model;
     const model = name ? this.models.get(name) : undefined;
     if (!name || !model) {
@@ -157,9 +169,10 @@ export class Cast {
     }
 
     const occluder = definition.occluder ?? false;
-    const steps = this.isStreamed(definition)
+    const steps = this.isStreamed(definition, scene)
       ? [streamedStep(model.corners)]
-      : shaderSteps(definition);
+      : shaderSteps(definition, model.rig);
+    const placement = placementOf(definition);
     const crowded = ((definition.count ?? 0) * model.corners.length) / 3 > CROWD_TRIANGLES;
 
     const batchFor = (coarse: boolean) => {
@@ -176,10 +189,11 @@ export class Cast {
 
     return {
       model,
+      placement,
       steps,
       batch: batchFor(false),
       coarseBatch: crowded ? batchFor(true) : undefined,
-      farFrom: FAR * model.bounds.getSize(new Vector3()).length(),
+      farFrom: FAR * model.bounds.clone().applyMatrix4(placement).getSize(new Vector3()).length(),
     };
   }
 }

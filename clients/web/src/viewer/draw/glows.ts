@@ -90,7 +90,8 @@ function joinNeighbours(islands: Iterable<Island>): Island[] {
 }
 
 export function findGlows(part: Part): Glow[] {
-  const { geometry, material, look } = part;
+  const { geometry, surface } = part;
+  const { look } = surface;
   if (look !== "window" && look !== "glow") {
     return [];
   }
@@ -112,6 +113,6 @@ export function findGlows(part: Part): Glow[] {
     centre: box.getCenter(new Vector3()),
     normal: normal.divideScalar(area),
     size: box.getSize(new Vector3()),
-    color: new Color().setFromVector3(paint.divideScalar(area)).multiply(material.color),
+    color: new Color().setFromVector3(paint.divideScalar(area)).multiply(surface.color),
   }));
 }

@@ -3,10 +3,11 @@
 
 import { Color, type Matrix4, Vector3 } from "three";
 import type { EntityState } from "../../sdk";
-import { type Actor, boundsOf, matrixOf } from "./cast";
+import type { Actor } from "./cast";
 import type { Glow } from "./glows";
 import type { Model } from "./models";
 import type { Night } from "./night";
+import { boundsOf, modelMatrixOf } from "./shapes";
 import type { Sprites } from "./sprites";
 
 const WINDOW_LIMIT = 400;
@@ -62,7 +63,7 @@ export class Lighting {
 
     const bounds = boundsOf(actor, state);
     const size = bounds.getSize(new Vector3());
-    if (size.length() < 10) {
+    if (size.length() < 10 || this.night.studio) {
       shade(bounds.getCenter(new Vector3()), 0.65 * Math.hypot(size.x, size.z), bounds.min.y);
     } else {
       this.addMist(bounds.getCenter(new Vector3()), size);
@@ -90,12 +91,13 @@ export class Lighting {
     }
   }
 
-  addGlows({ tint }: Actor, { glows }: Model, state: EntityState): void {
+  addGlows(actor: Actor, { glows }: Model, state: EntityState): void {
     if (glows.length === 0) {
       return;
     }
 
-    const matrix = matrixOf(state);
+    const { tint } = actor;
+    const matrix = modelMatrixOf(actor, state);
     const scale = matrix.getMaxScaleOnAxis();
     const lamp = glows.find(({ look }) => look === "glow");
 

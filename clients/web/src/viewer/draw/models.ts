@@ -1,28 +1,26 @@
 // Models, from the server's GLB files to the plain parts that batches draw.
 
-import type {
-  BufferGeometry,
-  InterleavedBufferAttribute,
-  MeshBasicMaterial,
-  MeshStandardMaterial,
-} from "three";
-import { Box3, BufferAttribute, MathUtils, Mesh, Vector3 } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import type { Client, SceneDescription } from "../../sdk";
+import type { Texture } from "three";
+import { Box3, type BufferAttribute, BufferGeometry, MathUtils, Vector3 } from "three";
+import type { Client, ModelDescription, SceneDescription } from "../../sdk";
+import { Rig } from "../deform/rig";
+import { Glb, item } from "./glb";
 import { findGlows, type Glow } from "./glows";
-
-export type Look = "ghost" | "glow" | "window" | "unlit" | "lit";
+import { extremesOf } from "./shapes";
+import { type Surface, surfaceOf, texturesOf } from "./surfaces";
+import { Vertices } from "./vertices";
 
 export interface Part {
-  /** Indexed, with `position`, `normal`, `paint` and `point`. */
+  /** Indexed, with `position`, `normal`, `paint`, `uv` and `point`. */
   geometry: BufferGeometry;
-  material: MeshStandardMaterial | MeshBasicMaterial;
-  look: Look;
+  surface: Surface;
 }
 
 export interface Model {
   id: string;
   parts: Part[];
+  /** Of the vertices, which all parts share. Like `bounds` and `extremes`, before any skinning. */
+  positions: BufferAttribute;
   bounds: Box3;
   /** Its outermost points, which frame it more tightly than its bounds. */
   extremes: Vector3[];
@@ -30,81 +28,61 @@ export interface Model {
   isGhost: boolean;
   /** Three points for each triangle. */
   corners: Uint32Array;
+  /** For a model with joints or morphs. */
+  rig?: Rig;
+  textures: (Texture | undefined)[];
 }
-
-/** Materials with these names get a look of their own. */
-const LOOKS = new Map<string, Look>([
-  ["ghost-body", "ghost"],
-  ["nozzle-glow", "glow"],
-  ["canister-glow", "glow"],
-  ["window-glow", "window"],
-]);
 
 const RETRY_MS = 5000;
+const SEARCHED_VERTICES = 50_000;
 
-function partOf({ geometry, material }: Mesh<BufferGeometry, Part["material"]>): Part {
-  const { count } = geometry.getAttribute("position");
-  const white = () => new BufferAttribute(new Uint8Array(4 * count).fill(255), 4, true);
-
-  geometry.setAttribute("paint", geometry.getAttribute("color") ?? white());
-  geometry.setAttribute("point", geometry.getAttribute("_point"));
-  for (const unused of ["color", "_point", "uv", "skinIndex", "skinWeight"]) {
-    geometry.deleteAttribute(unused);
-  }
-
-  const look = LOOKS.get(material.name) ?? ("roughness" in material ? "lit" : "unlit");
-  return { geometry, material, look };
+function attributesOf(vertices: Vertices) {
+  return {
+    position: vertices.attribute("POSITION", 3),
+    normal: vertices.attribute("NORMAL", 3),
+    point: vertices.attribute("_POINT", 1),
+    paint: vertices.attribute("COLOR_0", 3, 1),
+    uv: vertices.attribute("TEXCOORD_0", 2),
+  };
 }
 
-/** The furthest vertex toward each corner, edge and face of a cube. */
-function extremesOf(positions: BufferAttribute | InterleavedBufferAttribute): Vector3[] {
-  const stride = Math.ceil(positions.count / 50_000);
-  const vertex = new Vector3();
+function someOf(positions: BufferAttribute): Vector3[] {
+  const stride = Math.ceil(positions.count / SEARCHED_VERTICES);
 
-  return Array.from({ length: 27 }, (_, digits) => {
-    const direction = new Vector3(
-      digits % 3,
-      Math.floor(digits / 3) % 3,
-      Math.floor(digits / 9),
-    ).subScalar(1);
-    const furthest = new Vector3().fromBufferAttribute(positions, 0);
-
-    for (let index = 0; index < positions.count; index += stride) {
-      if (vertex.fromBufferAttribute(positions, index).dot(direction) > furthest.dot(direction)) {
-        furthest.copy(vertex);
-      }
-    }
-    return furthest;
-  });
+  return Array.from({ length: Math.ceil(positions.count / stride) }, (_, index) =>
+    new Vector3().fromBufferAttribute(positions, index * stride),
+  );
 }
 
-async function parseModel(file: ArrayBuffer): Promise<Model> {
-  const parts: Part[] = [];
-  const bounds = new Box3();
+async function parseModel(file: ArrayBuffer, { joints }: ModelDescription): Promise<Model> {
+  const glb = new Glb(file);
+  const vertices = new Vertices(glb);
+  const attributes = attributesOf(vertices);
+  const textures = await texturesOf(glb);
 
-  (await new GLTFLoader().parseAsync(file, "")).scene.traverse((object) => {
-    if (object instanceof Mesh) {
-      parts.push(partOf(object));
-      object.geometry.computeBoundingBox();
-      bounds.union(object.geometry.boundingBox);
-    }
-  });
+  const parts = vertices.runs.map((run): Part => {
+    const geometry = new BufferGeometry().setIndex(vertices.indicesOf(run));
 
-  const corners = parts.flatMap(({ geometry }) => {
-    const points = geometry.getAttribute("point");
-    return Array.from(geometry.index?.array ?? [], (vertex) => points.getX(vertex));
+    Object.assign(geometry.attributes, attributes);
+    return { geometry, surface: surfaceOf(item(glb.json.materials, run.material), textures) };
   });
+  const corners = parts.flatMap(({ geometry }) =>
+    Array.from(geometry.index?.array ?? [], (vertex) => attributes.point.getX(vertex)),
+  );
+  const names = joints.map(({ name }) => name);
+  const moves = names.length > 0 || vertices.runs.some(({ targets }) => targets);
 
   return {
     id: MathUtils.generateUUID(),
     parts,
-    bounds,
-    extremes: [...new Set(parts.map(({ geometry }) => geometry.getAttribute("position")))].flatMap(
-      extremesOf,
-    ),
+    positions: attributes.position,
+    bounds: new Box3().setFromBufferAttribute(attributes.position),
+    extremes: extremesOf(someOf(attributes.position)),
     glows: parts.flatMap(findGlows),
-    isGhost: parts.some(({ look }) => look === "ghost"),
+    isGhost: parts.some(({ surface }) => surface.look === "ghost"),
     corners: Uint32Array.from(corners),
+    rig: moves ? new Rig(glb, vertices, names) : undefined,
+    textures,
   };
 }
 
@@ -142,25 +120,47 @@ export class Models {
   follow({ models }: SceneDescription): void {
     for (const name of this.entries.keys()) {
       if (!Object.hasOwn(models, name)) {
-        this.entries.delete(name);
+        this.forget(name);
       }
     }
-    for (const [name, { hash }] of Object.entries(models)) {
+    for (const [name, description] of Object.entries(models)) {
       const entry = this.entries.get(name);
 
       if (
-        entry?.hash !== hash ||
+        entry?.hash !== description.hash ||
         (entry.failedAt && performance.now() > entry.failedAt + RETRY_MS)
       ) {
-        this.load(name, { hash });
+        this.load(name, description);
       }
     }
   }
 
-  private async load(name: string, entry: Entry): Promise<void> {
+  dispose(): void {
+    for (const name of this.entries.keys()) {
+      this.forget(name);
+    }
+  }
+
+  private forget(name: string): void {
+    const model = this.get(name);
+
+    this.entries.delete(name);
+    model?.rig?.bindings.dispose();
+    for (const texture of model?.textures ?? []) {
+      texture?.dispose();
+    }
+  }
+
+  private async load(name: string, description: ModelDescription): Promise<void> {
+    const entry: Entry = { hash: description.hash };
+
+    this.forget(name);
     this.entries.set(name, entry);
     try {
-      entry.model = await parseModel(await this.client.model(name));
+      entry.model = await parseModel(await this.client.model(name), description);
+      if (entry.model.textures.includes(undefined)) {
+        this.complain(new Error(`This browser cannot read a texture of the model ${name}.`));
+      }
     } catch (error) {
       entry.failedAt = performance.now();
       this.complain(new Error(`The model ${name} did not load. ${(error as Error).message}`));

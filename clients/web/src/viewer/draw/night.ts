@@ -1,4 +1,4 @@
-// The setting that every scene is shown in, and the uniforms that all materials share.
+// The setting that a scene is shown in, the night or a studio, and the uniforms that all materials share.
 
 import type { Box3, Color, ShaderMaterialParameters } from "three";
 import {
@@ -10,11 +10,13 @@ import {
   PlaneGeometry,
   ShaderMaterial,
   Vector3,
+  Vector4,
 } from "three";
 import { makePatterns } from "./patterns";
 import backdropFragment from "./shaders/backdrop.fragment.glsl";
 import backdropVertex from "./shaders/backdrop.vertex.glsl";
 import nightSource from "./shaders/night.glsl";
+import studioFragment from "./shaders/studio.fragment.glsl";
 
 const LAMP_LIMIT = 24;
 
@@ -27,6 +29,7 @@ export const Layer = {
   beam: 2,
   ghost: 3,
   line: 4,
+  bone: 5,
 };
 
 /** For premultiplied colours: with an alpha of 0 they add light, and with no colour they shade. */
@@ -39,10 +42,14 @@ export const LIGHT_AND_SHADE: ShaderMaterialParameters = {
   blendDst: OneMinusSrcAlphaFactor,
 };
 
+const BEHIND_ALL = { depthTest: false, depthWrite: false };
+
 export class Night {
   private readonly uniforms = {
     groundLevel: { value: 0 },
     mistDistance: { value: 160 },
+    studio: { value: false },
+    pool: { value: new Vector4(0, 0, 4, 1) },
     time: { value: 0 },
     patterns: { value: makePatterns() },
     lampCount: { value: 0 },
@@ -50,10 +57,10 @@ export class Night {
     lampColors: { value: new Float32Array(3 * LAMP_LIMIT) },
   };
 
-  readonly backdrop = new Mesh(
-    new PlaneGeometry(2, 2),
-    this.material(backdropVertex, backdropFragment, { depthTest: false, depthWrite: false }),
-  );
+  private readonly sky = this.material(backdropVertex, backdropFragment, BEHIND_ALL);
+  private readonly room = this.material(backdropVertex, studioFragment, BEHIND_ALL);
+
+  readonly backdrop = new Mesh(new PlaneGeometry(2, 2), this.sky);
 
   constructor() {
     this.backdrop.frustumCulled = false;
@@ -62,6 +69,15 @@ export class Night {
 
   get groundLevel(): number {
     return this.uniforms.groundLevel.value;
+  }
+
+  get studio(): boolean {
+    return this.uniforms.studio.value;
+  }
+
+  set studio(studio: boolean) {
+    this.uniforms.studio.value = studio;
+    this.backdrop.material = studio ? this.room : this.sky;
   }
 
   material(vertexShader: string, fragment: string, more: ShaderMaterialParameters): ShaderMaterial {
@@ -76,9 +92,15 @@ export class Night {
 
   /** Puts the ground under the content, and thins the mist for a large scene. */
   surround(content: Box3): void {
-    const size = content.getSize(new Vector3()).length();
+    const size = Math.max(content.getSize(new Vector3()).length(), 1e-6);
+    const { x, z } = content.getCenter(new Vector3());
+    const lowest = content.min.y;
 
-    this.uniforms.groundLevel.value = content.min.y < -0.25 ? content.min.y : 0;
+    // The night is in metres, but a studio takes a model of any size, wherever it is.
+    const offGround = this.studio ? lowest < -0.02 * size || lowest > 0.3 * size : lowest < -0.25;
+
+    this.uniforms.groundLevel.value = offGround ? lowest : 0;
+    this.uniforms.pool.value.set(x, z, 1.1 * size, 10 ** Math.round(Math.log10(size / 10)));
     this.uniforms.mistDistance.value = Math.max(160, 4 * size);
   }
 

@@ -10,7 +10,8 @@ import {
   Vector3,
 } from "three";
 import type { Collider, EntityState, Sample, StackEntry, Vector } from "../../sdk";
-import { type Actor, matrixOf } from "./cast";
+import { matrixOf } from "../matrices";
+import type { Actor } from "./cast";
 import { Layer } from "./night";
 
 const VERTEX_LIMIT = 400_000;

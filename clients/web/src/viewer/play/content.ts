@@ -1,6 +1,7 @@
 import { Box3, Vector3 } from "three";
 import type { EntityState, Sample, Vector } from "../../sdk";
-import { type Actor, boundsOf, matrixOf } from "../draw/cast";
+import type { Actor } from "../draw/cast";
+import { boundsOf, extremesOf, modelMatrixOf, skinnedPoints } from "../draw/shapes";
 
 /** What is worth looking at. */
 export interface Content {
@@ -13,6 +14,9 @@ const FLIGHT_MARGIN = 10;
 
 /** Past this many entities, a box for each is close enough. */
 const DETAIL_LIMIT = 200;
+
+/** How many vertices are skinned, among all the entities. */
+const SKINNING_LIMIT = 8000;
 
 export function cornersOf(box: Box3): Vector3[] {
   const { min, max } = box;
@@ -29,9 +33,9 @@ function contentFrom(points: Vector3[]): Content {
 
 export const EMPTY_STAGE = contentFrom(cornersOf(new Box3().setFromArray([-2, 0, -2, 2, 3, 2])));
 
-function pointsOf(actor: Actor, state: EntityState, line: Box3): Vector3[] {
+function pointsOf(actor: Actor, state: EntityState, line: Box3, share: number): Vector3[] {
   const bounds = boundsOf(actor, state);
-  const matrix = matrixOf(state);
+  const matrix = modelMatrixOf(actor, state);
 
   if (!line.isEmpty()) {
     // A model need not be centred on its origin: a walker's is at its feet.
@@ -39,9 +43,21 @@ function pointsOf(actor: Actor, state: EntityState, line: Box3): Vector3[] {
     return cornersOf(new Box3(line.min.add(reach.min), line.max.add(reach.max)));
   }
   if (actor.drawn && !state.chain) {
-    return actor.drawn.model.extremes.map((point) => point.clone().applyMatrix4(matrix));
+    const skinned = skinnedPoints(actor.drawn, state, Math.ceil(share * SKINNING_LIMIT));
+
+    return skinned
+      ? extremesOf(skinned)
+      : actor.drawn.model.extremes.map((point) => point.clone().applyMatrix4(matrix));
   }
   return cornersOf(bounds);
+}
+
+/** Both together, if `later` has strayed well out of `earlier`, as a clip can take a model. */
+export function widened(earlier: Content, later: Content): Content {
+  const slack = 0.05 * earlier.bounds.getSize(new Vector3()).length();
+  const inside = earlier.bounds.clone().expandByScalar(slack).containsBox(later.bounds);
+
+  return inside ? earlier : contentFrom(extremesOf([...earlier.points, ...later.points]));
 }
 
 /** Players are left out, unless there is nothing else. */
@@ -62,7 +78,9 @@ export function contentOf(
     if (state?.flight) {
       flights.union(line);
     } else if (state?.visible && !floor && (actor.drawn || actor.bare)) {
-      (actor.player === null ? shared : players).push(...pointsOf(actor, state, line));
+      (actor.player === null ? shared : players).push(
+        ...pointsOf(actor, state, line, 1 / actors.length),
+      );
     }
   }
 

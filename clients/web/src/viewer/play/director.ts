@@ -11,8 +11,14 @@ const BUILDING_HEIGHT = 8;
 const UPRIGHT_SHOULDER = new Vector3(0, 1.5, 5.4);
 /** Room around the gear for its bulk, and for a hose to hang in. */
 const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
-const OVERVIEW_DIRECTION = new Vector3(0.25, 0.16, 1).normalize();
-const OVERVIEW_ANGLE = 42;
+
+/** Toward the eye; the lens, in degrees; and the shares of the picture that the content may fill. */
+const OVERVIEWS = {
+  night: { direction: new Vector3(0.25, 0.16, 1).normalize(), angle: 42, high: 0.76, wide: 0.912 },
+  studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.7, wide: 0.72 },
+};
+
+const SMALLEST = 1e-5;
 const UP = new Vector3(0, 1, 0);
 
 export class Director {
@@ -46,14 +52,19 @@ export class Director {
     };
   }
 
-  frame(content: Content, stand: Stand | null): void {
+  /** While something else is being dragged, the camera keeps still. */
+  setStill(still: boolean): void {
+    this.controls.enabled = !still;
+  }
+
+  frame(content: Content, stand: Stand | null, studio: boolean): void {
     const { camera, controls } = this;
-    const size = Math.max(content.bounds.getSize(new Vector3()).length(), 0.01);
+    const size = Math.max(content.bounds.getSize(new Vector3()).length(), SMALLEST);
 
     if (stand) {
       this.overShoulder(content, stand);
     } else {
-      this.overview(content);
+      this.overview(content, studio);
     }
 
     const distance = camera.position.distanceTo(controls.target);
@@ -87,27 +98,28 @@ export class Director {
     this.controls.dispose();
   }
 
-  private overview({ points, bounds }: Content): void {
+  private overview({ points, bounds }: Content, studio: boolean): void {
     const { camera, controls } = this;
     const centre = bounds.getCenter(controls.target);
+    const { direction, angle, high, wide } = OVERVIEWS[studio ? "studio" : "night"];
 
-    camera.fov = camera.aspect < 1 ? 1.5 * OVERVIEW_ANGLE : OVERVIEW_ANGLE;
-    camera.position.copy(centre).add(OVERVIEW_DIRECTION);
+    camera.fov = camera.aspect < 1 ? 1.5 * angle : angle;
+    camera.position.copy(centre).add(direction);
     camera.lookAt(centre);
 
-    const slope = 0.76 * Math.tan(MathUtils.degToRad(camera.fov / 2));
+    const slope = Math.tan(MathUtils.degToRad(camera.fov / 2));
     const distances = points.map((point) => {
       const { x, y, z } = point
         .clone()
         .sub(centre)
         .applyQuaternion(camera.quaternion.clone().invert());
-      return z + Math.max(Math.abs(x) / camera.aspect / 1.2, Math.abs(y)) / slope;
+      return z + Math.max(Math.abs(x) / camera.aspect / wide, Math.abs(y) / high) / slope;
     });
 
-    camera.position.copy(centre).addScaledVector(OVERVIEW_DIRECTION, Math.max(...distances, 0.01));
+    camera.position.copy(centre).addScaledVector(direction, Math.max(...distances, SMALLEST));
 
     // A building looks best from the street, against the sky.
-    if (bounds.max.y - bounds.min.y > BUILDING_HEIGHT) {
+    if (!studio && bounds.max.y - bounds.min.y > BUILDING_HEIGHT) {
       camera.position.y = MathUtils.lerp(bounds.min.y, bounds.max.y, 0.2);
     }
   }

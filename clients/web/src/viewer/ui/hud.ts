@@ -53,6 +53,12 @@ function hintFor(visit: Visit | null): string {
   if (!visit?.ready) {
     return "";
   }
+  if (visit.poser.showing !== "mesh") {
+    const pick = coarsePointer.matches ? "Tap a bone to pick it" : "Click a bone to pick it";
+    const { picked } = visit.poser;
+
+    return picked ? `Drag a ring to turn ${picked.joint}` : pick;
+  }
   if (!visit.aiming) {
     return coarsePointer.matches
       ? "Drag to orbit · pinch to zoom"

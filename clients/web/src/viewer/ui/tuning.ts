@@ -47,7 +47,7 @@ const INSTANCES: Kind = {
   ],
 };
 
-const pointerTo = (path: Path) =>
+export const pointerTo = (path: Path) =>
   path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 
 function valueAt(root: unknown, path: Path): unknown {

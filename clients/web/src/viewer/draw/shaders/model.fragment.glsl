@@ -1,11 +1,14 @@
 varying vec3 vPosition;
 varying vec3 vNormal;
 varying vec3 vPaint;
+varying vec2 vUv;
 varying vec3 vTint;
 varying float vSwell;
 varying float vHeight;
 
 uniform vec4 baseColor;
+uniform sampler2D baseTexture;
+uniform float cutoff;
 uniform vec3 emissive;
 uniform float roughness;
 uniform float metalness;
@@ -41,12 +44,37 @@ vec3 lit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
   return albedo * light + KEY * shine;
 }
 
+// White lights that go round with the eye, and add up to about 1 on what faces it.
+vec3 studioLit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
+  vec3 key = normalize(vec3(-0.45, 0.6, 0.66)) * mat3(viewMatrix);
+  float light = 0.25 + 0.08 * normal.y + 0.56 * max(dot(normal, key), 0.0) + 0.24 * (1.0 - rim);
+  float gloss = 1.0 - roughness;
+  float highlight = pow(max(dot(normal, normalize(key + toEye)), 0.0), 8.0 + 90.0 * gloss);
+
+  return albedo * light + mix(vec3(0.15), 0.6 * albedo, metalness) * gloss * highlight +
+         0.04 * pow(rim, 4.0);
+}
+
 void main() {
+  vec4 base = baseColor;
+
+#ifdef TEXTURED
+  base *= texture(baseTexture, vUv);
+#endif
+#ifdef CUTS
+  if (base.a < cutoff) {
+    discard;
+  }
+#endif
+#ifndef BLENDS
+  base.a = 1.0;
+#endif
+
   vec3 normal = normalize(vNormal) * (gl_FrontFacing ? 1.0 : -1.0);
   vec3 toEye = normalize(cameraPosition - vPosition);
   float rim = 1.0 - clamp(dot(normal, toEye), 0.0, 1.0);
-  vec3 albedo = baseColor.rgb * vPaint;
-  float opacity = baseColor.a;
+  vec3 albedo = base.rgb * vPaint;
+  float opacity = base.a;
 
 #if defined(LOOK_GHOST)
   vec3 core = mix(vTint * 1.1, 0.9 + vTint, smoothstep(0.1, 0.95, vHeight) * (1.0 - 0.7 * rim));
@@ -60,11 +88,17 @@ void main() {
 #elif defined(LOOK_UNLIT)
   vec3 color = albedo;
 #else
-  vec3 color = lit(albedo, normal, toEye, rim) + emissive;
+  vec3 color = emissive;
+
+  if (studio) {
+    color += studioLit(albedo, normal, toEye, rim);
+  } else {
+    color += lit(albedo, normal, toEye, rim);
+  }
 
   // What was swallowed shines through where the skin is stretched.
   color += vTint * vPaint * smoothstep(0.05, 2.0, vSwell) * (0.1 + 1.3 * (1.0 - rim) * (1.0 - rim));
 #endif
 
-  gl_FragColor = vec4(develop(throughMist(color, vPosition)), opacity);
+  gl_FragColor = vec4(studio ? faithfully(color) : develop(throughMist(color, vPosition)), opacity);
 }

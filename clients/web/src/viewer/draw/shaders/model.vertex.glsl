@@ -4,6 +4,7 @@ attribute vec3 paint;
 varying vec3 vPosition;
 varying vec3 vNormal;
 varying vec3 vPaint;
+varying vec2 vUv;
 varying vec3 vTint;
 varying float vSwell;
 varying float vHeight;
@@ -20,6 +21,7 @@ void main() {
   vNormal = normal;
   vSwell = deform(vPosition, vNormal, point);
   vPaint = paint;
+  vUv = uv;
   vTint = header.rgb;
   vHeight = (position.y - heights.x) / heights.y;
   gl_Position = projectionMatrix * viewMatrix * vec4(vPosition, 1.0);

@@ -4,6 +4,9 @@ uniform float groundLevel;
 uniform float mistDistance;
 uniform float time;
 
+// In place of the night: a plain room, in which a model shows its own colours.
+uniform bool studio;
+
 // Tiles. Red is cloud, green is paving, and blue is the paving's shine.
 uniform sampler2D patterns;
 
@@ -17,9 +20,16 @@ vec3 throughMist(vec3 color, vec3 position) {
   return mix(MIST, color, exp(-depth * (0.25 + lowness)));
 }
 
+float grain() {
+  return (fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.0671, 0.00584)))) - 0.5) / 255.0;
+}
+
 vec3 develop(vec3 color) {
-  float grain = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.0671, 0.00584)))) - 0.5;
-  return pow(1.0 - exp(-1.6 * max(color, 0.0)), vec3(0.56)) + grain / 255.0;
+  return pow(1.0 - exp(-1.6 * max(color, 0.0)), vec3(0.56)) + grain();
+}
+
+vec3 faithfully(vec3 color) {
+  return sRGBTransferOETF(vec4(clamp(color, 0.0, 1.0), 1.0)).rgb;
 }
 
 // Where the line from the eye along `ray` meets the ground.
