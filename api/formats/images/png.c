@@ -118,18 +118,22 @@ static void write_rows(const ob_pixels *pixels, size_t channels, z_stream *strea
                        ob_buffer *out)
 {
     uint8_t packed[16 * 1024];
+    size_t used = 0;
+    size_t y = 0;
 
-    for (size_t y = 0; y < pixels->height; y++) {
-        stream->next_in = row;
-        stream->avail_in = (uInt)filter_row(pixels, y, channels, row);
-        do {
-            stream->next_out = packed;
-            stream->avail_out = sizeof packed;
-            deflate(stream, y + 1 == pixels->height ? Z_FINISH : Z_NO_FLUSH);
-            if (stream->avail_out < sizeof packed) {
-                write_chunk(out, "IDAT", packed, sizeof packed - stream->avail_out);
-            }
-        } while (stream->avail_out == 0);
+    for (int status = Z_OK; status == Z_OK;) {
+        if (stream->avail_in == 0 && y < pixels->height) {
+            stream->next_in = row;
+            stream->avail_in = (uInt)filter_row(pixels, y++, channels, row);
+        }
+        stream->next_out = packed + used;
+        stream->avail_out = (uInt)(sizeof packed - used);
+        status = deflate(stream, y == pixels->height ? Z_FINISH : Z_NO_FLUSH);
+        used = sizeof packed - stream->avail_out;
+        if (used == sizeof packed || status != Z_OK) {
+            write_chunk(out, "IDAT", packed, used);
+            used = 0;
+        }
     }
 }
 
