@@ -23,7 +23,8 @@ static const char character[] = DAE(
         KEYS("b", "knee/m", "0 1", 16, IDENTITY "0 -1 0 0  1 0 0 2  0 0 1 0  0 0 0 1", "LINEAR")
         KEYS("c", "amounts(0)", "0 1", 1, "0 1", "STEP") "</animation>")
     LIBRARY("animation_clips",
-        "<animation_clip id='bend' start='0' end='1'><instance_animation url='#all'/></animation_clip>")
+        "<animation_clip id='bend' start='0' end='1'>"
+        "<instance_animation url='#all'/></animation_clip>")
     LIBRARY("nodes", "<node id='leg'><node id='knee' type='JOINT'><matrix sid='m'>" IDENTITY
         "</matrix></node></node>")
     SCENE("<node id='hip' name='Hip' type='JOINT'><rotate sid='turn'>0 0 1 0</rotate>"

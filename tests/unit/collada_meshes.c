@@ -47,11 +47,26 @@ TEST(holes_and_lines_are_warned_of)
         "<lines>"));
 }
 
+TEST(an_attribute_that_cannot_be_used_is_left_out)
+{
+    static const char *const sources[] = {"", FLOATS("tints", 1, "0 0 0")};
+
+    for (size_t i = 0; i < OB_COUNT_OF(sources); i++) {
+        const ob_asset *asset = read_warned(fill(
+            SQUARE("%s<triangles>" CORNERS("mesh") SHARED("COLOR", "tints", 0)
+                   "<p>0 1 2</p></triangles>"), sources[i]), "\"#tints\"");
+
+        assert_vec3_near(corner_of(asset, 0, 0)->color, vec3(1, 1, 1), 0);
+        ob_asset_release(asset);
+    }
+}
+
 TEST(inputs_go_by_their_offsets_and_accessors)
 {
     const ob_asset *asset = read_clean(DAE(LIBRARY("geometries",
         "<geometry id='mesh'><mesh>"
-        "<source id='points'><float_array id='numbers'>9 9  1 9 2 3 9  4 9 5 6 9  7 9 8 0</float_array>"
+        "<source id='points'>"
+        "<float_array id='numbers'>9 9  1 9 2 3 9  4 9 5 6 9  7 9 8 0</float_array>"
         "<technique_common><accessor source='#numbers' count='3' offset='2' stride='5'>"
         "<param name='X' type='float'/><param type='float'/><param name='Y' type='float'/>"
         "<param name='Z' type='float'/></accessor></technique_common></source>"
@@ -106,7 +121,8 @@ TEST(up_axis_and_unit_lead_to_metres_with_y_up)
         ob_vec3 axes[3];
     } cases[] = {
         {"", {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
-        {"<unit meter='0.01'/><up_axis>Y_UP</up_axis>", {{0.01f, 0, 0}, {0, 0.01f, 0}, {0, 0, 0.01f}}},
+        {"<unit meter='0.01'/><up_axis>Y_UP</up_axis>",
+         {{0.01f, 0, 0}, {0, 0.01f, 0}, {0, 0, 0.01f}}},
         {"<up_axis>\n Z_UP </up_axis>", {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}},
         {"<unit meter=' 2 '/><up_axis>X_UP</up_axis>", {{0, 2, 0}, {-2, 0, 0}, {0, 0, 2}}},
     };
@@ -169,7 +185,8 @@ TEST(each_instance_of_a_node_has_its_own_points)
     LIBRARY("effects", "<effect id='effect'><profile_COMMON>%s<technique><phong>%s</phong>" \
             "</technique><extra><technique><double_sided>1</double_sided></technique></extra>" \
             "</profile_COMMON></effect>") \
-    LIBRARY("materials", "<material id='paint' name='Paint'><instance_effect url='#effect'/></material>") \
+    LIBRARY("materials", \
+            "<material id='paint' name='Paint'><instance_effect url='#effect'/></material>") \
     LIBRARY("geometries", MESH("mesh", "1 0 0  0 1 0  0 0 1", \
         FLOATS("first", 2, "0 0") FLOATS("second", 2, "0.5 0.25") \
         "<triangles material='coat'>" CORNERS("mesh") \
@@ -203,7 +220,8 @@ TEST(colours_and_transparency_are_read_as_each_exporter_means_them)
     for (size_t i = 0; i < OB_COUNT_OF(cases); i++) {
         char shader[512];
 
-        snprintf(shader, sizeof shader, "<diffuse><param ref='tint'/></diffuse>%s", cases[i].shader);
+        snprintf(shader, sizeof shader, "<diffuse><param ref='tint'/></diffuse>%s",
+                 cases[i].shader);
 
         const ob_asset *asset = read_clean(fill(PAINTED, cases[i].tool, "",
             "<newparam sid='tint'><float4>1 0.5 0 1</float4></newparam>", shader));
@@ -276,6 +294,7 @@ TEST(a_texture_is_found_by_every_road)
 // clang-format on
 
 RUN_TESTS(CASE(every_kind_of_primitive_makes_the_square), CASE(holes_and_lines_are_warned_of),
+          CASE(an_attribute_that_cannot_be_used_is_left_out),
           CASE(inputs_go_by_their_offsets_and_accessors),
           CASE(meshes_that_repeat_ids_keep_their_own_sources),
           CASE(up_axis_and_unit_lead_to_metres_with_y_up),

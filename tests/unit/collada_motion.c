@@ -68,7 +68,8 @@ TEST(steps_and_equal_times_jump)
         KEYS("a", "box/shift.Y", "0 1 2 3", 1, "0 5 7 9", "STEP LINEAR STEP STEP")
         KEYS("b", "box/shift.Z", "0 0.5 0.5 1", 1, "0 1 3 4", "LINEAR")));
     static const double expected[][3] = {
-        {0.25, 0, 0.5}, {0.5, 0, 3}, {0.999, 0, 3.998}, {1, 5, 4}, {1.5, 6, 4}, {2.999, 7, 4}, {3, 9, 4},
+        {0.25, 0, 0.5}, {0.5, 0, 3}, {0.999, 0, 3.998}, {1, 5, 4},
+        {1.5, 6, 4}, {2.999, 7, 4}, {3, 9, 4},
     };
 
     for (size_t i = 0; i < OB_COUNT_OF(expected); i++) {
@@ -92,7 +93,8 @@ TEST(bezier_curves_follow_the_formula)
         double times[] = {1 + 2 * draws[0], 1 + 2 * draws[1]};
         double values[] = {6 * draws[2] - 3, 6 * draws[3] - 3};
         const ob_asset *asset = read_clean(fill(MOVING(SHIFT,
-            SMOOTH("a", "box/shift.Y", "1 3", "0.5 2", "BEZIER BEZIER", 2, "0 0 %g %g", "%g %g 4 0")),
+            SMOOTH("a", "box/shift.Y", "1 3", "0.5 2", "BEZIER BEZIER", 2,
+                   "0 0 %g %g", "%g %g 4 0")),
             times[1], values[1], times[0], values[0]));
 
         for (int i = 0; i <= 97; i++) {
@@ -132,7 +134,8 @@ TEST(whole_turns_between_keys_are_kept)
         for (int k = 0; k <= 97; k++) {
             double angle = 2 * OB_PI * turns[i] * k / 97;
 
-            assert_vec3_near(point_at(asset, 0, k / 97.0, 0), vec3(cos(angle), sin(angle), 0), CLOSE);
+            assert_vec3_near(point_at(asset, 0, k / 97.0, 0),
+                             vec3(cos(angle), sin(angle), 0), CLOSE);
         }
         ob_asset_release(asset);
     }
@@ -197,7 +200,8 @@ TEST(motion_that_is_dropped_is_named)
         {MOVING(SHIFT, KEYS("a", "box/shift.X", "0 1", 1, "0 1", "BSPLINE")), "BSPLINE"},
         {MOVING(SHIFT, KEYS("a", "box/shift.X", "0 1", 1, "0 1", "BEZIER")), "lack tangents"},
         {MOVING(MATRIX, KEYS("a", "box/m(0)(1)", "0 1", 1, "0 1", "LINEAR")), "shear of \"box\""},
-        {MOVING(SHIFT, KEYS("a", "box/shift.X", "0", 1, "0", "") KEYS("b", "box/shift.X", "0", 1, "1", "")),
+        {MOVING(SHIFT, KEYS("a", "box/shift.X", "0", 1, "0", "")
+                       KEYS("b", "box/shift.X", "0", 1, "1", "")),
          "only the last"},
         {MOVING(SHIFT, CURVE("a", "box/shift.X", "0 1", 1, "0 1", "LINEAR",
                              "<extra><post_infinity>CYCLE</post_infinity></extra>", "")),

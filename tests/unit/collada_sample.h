@@ -11,14 +11,15 @@
 #include <string.h>
 
 // clang-format off
-#define DAE(body) "<?xml version='1.0' encoding='utf-8'?>\n<COLLADA version='1.4.1'>\n" body "</COLLADA>"
+#define DAE(body) \
+    "<?xml version='1.0' encoding='utf-8'?>\n<COLLADA version='1.4.1'>\n" body "</COLLADA>"
 #define LIBRARY(kind, items) "<library_" kind ">" items "</library_" kind ">\n"
-#define SCENE(nodes)                                                         \
+#define SCENE(nodes) \
     LIBRARY("visual_scenes", "<visual_scene id='scene'>" nodes "</visual_scene>") \
     "<scene><instance_visual_scene url='#scene'/></scene>\n"
 
 // The accessor leaves its count to the array.
-#define ARRAY(kind, id, stride, values)                                                         \
+#define ARRAY(kind, id, stride, values) \
     "<source id='" id "'><" kind " id='" id "-array'>" values "</" kind "><technique_common>" \
     "<accessor source='#" id "-array' stride='" #stride "'/></technique_common></source>"
 #define FLOATS(id, stride, values) ARRAY("float_array", id, stride, values)
@@ -27,7 +28,7 @@
 #define SHARED(semantic, id, offset) \
     "<input semantic='" semantic "' source='#" id "' offset='" #offset "'/>"
 
-#define MESH(id, points, rest)                                                      \
+#define MESH(id, points, rest) \
     "<geometry id='" id "'><mesh>" FLOATS(id "-points", 3, points) "<vertices id='" id \
     "-vertices'>" INPUT("POSITION", id "-points") "</vertices>\n" rest "</mesh></geometry>"
 #define CORNERS(id) SHARED("VERTEX", id "-vertices", 0)
@@ -39,28 +40,30 @@
 
 #define IDENTITY "1 0 0 0  0 1 0 0  0 0 1 0  0 0 0 1 "
 
-#define SKIN(source, shape, names, binds, weights, counts, indices)                                   \
-    "<controller id='skin'><skin source='#" source "'>" shape names FLOATS("binds", 16, binds)        \
-    FLOATS("weights", 1, weights) "<joints>" INPUT("JOINT", "joints") INPUT("INV_BIND_MATRIX", "binds") \
-    "</joints>\n<vertex_weights>" SHARED("JOINT", "joints", 0) SHARED("WEIGHT", "weights", 1)         \
+#define SKIN(source, shape, names, binds, weights, counts, indices) \
+    "<controller id='skin'><skin source='#" source "'>" shape names \
+    FLOATS("binds", 16, binds) FLOATS("weights", 1, weights) \
+    "<joints>" INPUT("JOINT", "joints") INPUT("INV_BIND_MATRIX", "binds") "</joints>\n" \
+    "<vertex_weights>" SHARED("JOINT", "joints", 0) SHARED("WEIGHT", "weights", 1) \
     "<vcount>" counts "</vcount><v>" indices "</v></vertex_weights></skin></controller>"
 #define SKINNED "<node><instance_controller url='#skin'/></node>"
 
-#define MORPH(method, targets, weights)                                                     \
-    "<controller id='morph'><morph source='#mesh' method='" method "'>"                     \
-    ARRAY("IDREF_array", "targets", 1, targets) FLOATS("amounts", 1, weights) "<targets>"   \
-    INPUT("MORPH_TARGET", "targets") INPUT("MORPH_WEIGHT", "amounts") "</targets></morph></controller>"
+#define MORPH(method, targets, weights) \
+    "<controller id='morph'><morph source='#mesh' method='" method "'>" \
+    ARRAY("IDREF_array", "targets", 1, targets) FLOATS("amounts", 1, weights) "<targets>" \
+    INPUT("MORPH_TARGET", "targets") INPUT("MORPH_WEIGHT", "amounts") \
+    "</targets></morph></controller>"
 
-#define CURVE(id, target, times, stride, values, kinds, sources, inputs)                           \
-    "<animation id='" id "'>" FLOATS(id "-in", 1, times) FLOATS(id "-out", stride, values)         \
-    NAMES(id "-kinds", kinds) sources "<sampler id='" id "-sampler'>" INPUT("INPUT", id "-in")     \
-    INPUT("OUTPUT", id "-out") INPUT("INTERPOLATION", id "-kinds") inputs "</sampler>\n"           \
+#define CURVE(id, target, times, stride, values, kinds, sources, inputs) \
+    "<animation id='" id "'>" FLOATS(id "-in", 1, times) FLOATS(id "-out", stride, values) \
+    NAMES(id "-kinds", kinds) sources "<sampler id='" id "-sampler'>" INPUT("INPUT", id "-in") \
+    INPUT("OUTPUT", id "-out") INPUT("INTERPOLATION", id "-kinds") inputs "</sampler>\n" \
     "<channel source='#" id "-sampler' target='" target "'/></animation>"
 #define KEYS(id, target, times, stride, values, kinds) \
     CURVE(id, target, times, stride, values, kinds, "", "")
-#define SMOOTH(id, target, times, values, kinds, stride, in, out)                          \
-    CURVE(id, target, times, 1, values, kinds,                                             \
-          FLOATS(id "-before", stride, in) FLOATS(id "-after", stride, out),               \
+#define SMOOTH(id, target, times, values, kinds, stride, in, out) \
+    CURVE(id, target, times, 1, values, kinds, \
+          FLOATS(id "-before", stride, in) FLOATS(id "-after", stride, out), \
           INPUT("IN_TANGENT", id "-before") INPUT("OUT_TANGENT", id "-after"))
 
 // clang-format on

@@ -35,7 +35,8 @@ TEST(coincident_triangles_part_when_their_joints_do)
         LIBRARY("controllers", SKIN("mesh", "", NAMES("joints", "a b"), IDENTITY IDENTITY, "1",
             "1 1 1 1 1 1", "0 0 0 0 0 0  1 0 1 0 1 0"))
         LIBRARY("animations", KEYS("move", "b/shift.Z", "0 1", 1, "0 2", "LINEAR LINEAR"))
-        SCENE("<node id='a'/><node id='b'><translate sid='shift'>0 0 0</translate></node>" SKINNED)));
+        SCENE("<node id='a'/><node id='b'><translate sid='shift'>0 0 0</translate></node>"
+              SKINNED)));
 
     for (int i = 0; i < 3; i++) {
         ob_vec3 still = point_at(asset, 0, 1, corner_of(asset, 0, i)->point);
@@ -167,7 +168,8 @@ TEST(morph_weights_are_animated_under_any_of_their_names)
 
     for (size_t i = 0; i < OB_COUNT_OF(animations); i++) {
         const ob_asset *asset = read_clean(fill(DAE(SHAPES
-            LIBRARY("controllers", MORPH("NORMALIZED", "wide deep", "0 0")) LIBRARY("animations", "%s")
+            LIBRARY("controllers", MORPH("NORMALIZED", "wide deep", "0 0"))
+            LIBRARY("animations", "%s")
             SCENE("<node><instance_controller url='#morph'/></node>")), animations[i]));
 
         assert_vec3_near(point_at(asset, 0, 1.5, 0), vec3(1, 0, 3), 1e-5);

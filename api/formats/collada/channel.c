@@ -213,7 +213,7 @@ static const ob_collada_morph *find_morph(ob_collada *dae, char *path)
     const ob_xml *array = ob_collada_find(dae, NULL, path, "float_array");
 
     source = source == NULL && array != NULL ? array->parent : source;
-    if (ob_xml_is(source, "source")) {
+    if (source != NULL && ob_xml_is(source, "source")) {
         return source->memo;
     }
     path[strcspn(path, "/")] = '\0';

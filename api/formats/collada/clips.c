@@ -195,7 +195,7 @@ bool ob_collada_clips_draft(ob_collada *dae, const ob_collada_scene *scene,
     if (job.chosen == NULL) {
         return false;
     }
-    for (const ob_xml *element = dae->root; element != NULL; element = element->following) {
+    for (const ob_xml *element = dae->root->child; element != NULL; element = element->following) {
         if (ob_xml_is(element, "animation_clip") && !read_clip(&job, element)) {
             return false;
         }

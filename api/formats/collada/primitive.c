@@ -34,6 +34,25 @@ typedef struct primitive {
     ob_buffer *corners; // ob_corner: the present polygon, strip or fan
 } primitive;
 
+// The shape does not depend on an attribute, and exporters do name sources that they never write.
+static bool read_optional(ob_collada *dae, const ob_xml *input, uint32_t width,
+                          ob_collada_source *source)
+{
+    const char *url = ob_xml_attribute(input, "source");
+
+    if (ob_collada_find(dae, input, url, "source") != NULL &&
+        !ob_collada_float_source(dae, input, 1, source)) {
+        return false;
+    }
+    if ((source->lanes != NULL ? source->width : source->stride) >= width) {
+        return ob_collada_float_source(dae, input, width, source);
+    }
+    ob_collada_warn(dae, input, "\"%.128s\" is no source of %u numbers an item, and was left out.",
+                    url, width);
+    *source = (ob_collada_source){0};
+    return true;
+}
+
 // One of the primitive's own, by preference in `set`; or else one in <vertices>.
 static bool read_attribute(primitive *from, const char *semantic, const char *set, uint32_t width,
                            attribute *found)
@@ -55,15 +74,7 @@ static bool read_attribute(primitive *from, const char *semantic, const char *se
         found->offset = from->point_offset;
         from->dae->steps += from->mesh->vertices != NULL ? from->mesh->vertices->descendants : 0;
     }
-
-    // The shape does not depend on these, and exporters do name sources that they never write.
-    const char *url = ob_xml_attribute(input, "source");
-    if (input != NULL && ob_collada_find(from->dae, input, url, "source") == NULL) {
-        ob_collada_warn(from->dae, input, "the file has no source \"%.128s\", so %s was left out.",
-                        url, semantic);
-        input = NULL;
-    }
-    return ob_collada_float_source(from->dae, input, width, &found->source);
+    return input == NULL || read_optional(from->dae, input, width, &found->source);
 }
 
 static bool read_inputs(primitive *from, const char *uv_set)

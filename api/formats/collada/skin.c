@@ -212,7 +212,7 @@ static bool pass_weights(const skinning *skin, bool *shared, uint32_t still)
 {
     const int32_t *indices = skin->indices->integers;
 
-    for (uint32_t i = 0; i < skin->counts->count; i++) {
+    for (uint32_t i = 0; indices != NULL && i < skin->counts->count; i++) {
         bool moves = false;
         bool stays = false;
 
