@@ -40,6 +40,8 @@ static void release_threads(void *context)
 
 static void stop(daemon_state *self)
 {
+    self->app.stopping = true;
+
     // Closing these puts back the default action, so a second signal ends the process at once.
     for (size_t i = 0; i < OB_COUNT_OF(self->signals); i++) {
         uv_close((uv_handle_t *)&self->signals[i], NULL);

@@ -85,6 +85,11 @@ static void work_in_lane(task *job)
 {
     call *self = CONTAINER_OF(job, call, task);
 
+    // The process cannot end before its threads do, so it starts no more long work.
+    if (self->next->place == ON_IMPORTS && self->service->stopping) {
+        self->succeeded = ob_fail(&self->error, OB_UNAVAILABLE, "The server is stopping.");
+        return;
+    }
     self->succeeded = run_step(self);
 }
 

@@ -6,6 +6,8 @@
 #include "net/http.h"
 #include "process/settings.h"
 
+#include <stdatomic.h>
+
 // A stored scene that could not be started. It stays in the store until it is replaced or deleted.
 typedef struct unrestored_scene {
     char name[OB_NAME_LIMIT + 1]; // empty once it has been
@@ -16,6 +18,7 @@ typedef struct service {
     settings settings;
     double started_at;
     bool on_loopback;
+    atomic_bool stopping;
     http_server *http;
 
     catalog *catalog; // used on the store's lane, and nowhere else

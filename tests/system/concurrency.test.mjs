@@ -88,6 +88,26 @@ testServer("a step that is cut short says by what", async (server) => {
   }
 });
 
+testServers("a server that is stopping refuses the uploads that are waiting", async (start) => {
+  const server = await start();
+  const file = Buffer.from("v 0 0 0\nv 1 0 0\nv 0 1 0\nf -1 -2 -3\n".repeat(30_000));
+  const uploads = Array.from({ length: 40 }, (_, i) =>
+    server.request("PUT", `/v1/assets/${i}`, file).catch(() => ({ status: "cut off" })),
+  );
+
+  await Promise.race(uploads);
+  await server.stop();
+
+  const replies = await Promise.all(uploads);
+  const { assets } = await (await start({ data: server.data })).ok("GET", "/v1/assets");
+  const stored = new Set(assets.map(({ name }) => name));
+
+  assert.ok(replies.some(({ status }) => status === 503));
+  for (const [i, { status }] of replies.entries()) {
+    assert.ok(status === "cut off" || status === (stored.has(`${i}`) ? 201 : 503));
+  }
+});
+
 function seededChoice(seed) {
   let state = seed;
   return (items) => {
