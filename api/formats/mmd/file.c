@@ -4,8 +4,7 @@ static const char *const loss_texts[OB_MMD_LOSS_COUNT] = {
     [OB_MMD_SPHERICAL_WEIGHTS] = "Vertices with SDEF or QDEF weights are blended linearly",
     [OB_MMD_LINES] = "Materials that draw points or lines are drawn as triangles",
     [OB_MMD_IK] = "IK chains were dropped, so their bones do not follow their targets",
-    [OB_MMD_INHERITANCE] = "Bones that inherit another's rotation or movement follow only their "
-                           "parents",
+    [OB_MMD_INHERITANCE] = "Bones follow only their parents, not others that they inherit from",
     [OB_MMD_BONE_MORPHS] = "Bone morphs do nothing",
     [OB_MMD_UV_MORPHS] = "UV morphs do nothing",
     [OB_MMD_MATERIAL_MORPHS] = "Material morphs do nothing",
