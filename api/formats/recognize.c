@@ -47,23 +47,28 @@ static bool is_empty(const char *bytes, size_t size)
     return size == 0;
 }
 
-// Advice on a model or an archive starts with one of these two words.
-#define EXPORT_WORD "Export"
-#define UNPACK_WORD "Unpack"
-
-#define EXPORT EXPORT_WORD " it as binary glTF (.glb)."
+#define EXPORT "Export it as binary glTF (.glb)."
 #define CONVERT \
-    EXPORT_WORD " it as binary glTF (.glb) or COLLADA. Blender can import it, and then export it."
-#define FROM_BLENDER EXPORT_WORD " it from Blender, with File > Export > glTF 2.0."
-#define FROM_MAYA EXPORT_WORD " it from Maya as COLLADA (DAE_FBX), or as OBJ if it does not move."
-#define STILL EXPORT_WORD " it as OBJ or binary glTF (.glb)."
-#define MMD_MOTION                                                                            \
-    EXPORT_WORD " the model and its motion together as binary glTF (.glb), as Blender's MMD " \
-                "Tools can, or upload the PMD or PMX alone."
-#define UNPACK UNPACK_WORD " it, and upload the model inside, or a zip of the model and its files."
+    "Export it as binary glTF (.glb) or COLLADA. Blender can import it, and then export it."
+#define FROM_BLENDER "Export it from Blender, with File > Export > glTF 2.0."
+#define FROM_MAYA "Export it from Maya as COLLADA (DAE_FBX), or as OBJ if it does not move."
+#define STILL "Export it as OBJ or binary glTF (.glb)."
+#define MMD_MOTION                                                                      \
+    "Export the model and its motion together as binary glTF (.glb), as Blender's MMD " \
+    "Tools can, or upload the PMD or PMX alone."
+#define UNPACK "Unpack it, and upload the model inside, or a zip of the model and its files."
 #define WITH_MODEL "Upload it in a zip, with the model that uses it."
 #define AS_TEXTURE "Save it as PNG or JPEG, and upload it in a zip with the model that uses it."
 #define NO_COMMENTS "If it is a windows file, remove the comments: JSON has none."
+
+#define READ(what, format, reader)                          \
+    {                                                       \
+        .title = (what), .name = (format), .read = (reader) \
+    }
+#define FOREIGN(what, instead)                                   \
+    {                                                            \
+        .title = (what), .advice = (instead), .is_foreign = true \
+    }
 #define REFUSED(what, instead)               \
     {                                        \
         .title = (what), .advice = (instead) \
@@ -73,37 +78,37 @@ static bool is_empty(const char *bytes, size_t size)
 // well name another format.
 static const signature signatures[] = {
     {.test = is_empty, .format = REFUSED("an empty file", "With curl, use --data-binary @FILE.")},
-    {"glTF", 0, NULL, {"binary glTF", "glb", ob_glb_read, NULL}},
-    {.test = ob_is_pmx, .format = {"PMX", "pmx", ob_pmx_read, NULL}},
-    {.test = ob_is_pmd, .format = {"PMD", "pmd", ob_pmd_read, NULL}},
-    {"PK\x03\x04", 0, NULL, {"a zip archive", "zip", ob_zip_read, NULL}},
-    {"PK\x05\x06", 0, NULL, {"an empty zip archive", "zip", ob_zip_read, NULL}},
-    {"PK\x07\x08", 0, NULL, {"a split zip archive", "zip", ob_zip_read, NULL}},
-    {"Kaydara FBX", 0, NULL, REFUSED("FBX", CONVERT)},
-    {"; FBX", 0, NULL, REFUSED("FBX", CONVERT)},
-    {"Pmx ", 0, NULL, REFUSED("PMX 1.0", EXPORT_WORD " it from PMX Editor as PMX 2.0.")},
-    {"Vocaloid Motion Data", 0, NULL, REFUSED("an MMD motion (VMD)", MMD_MOTION)},
-    {"Vocaloid Pose Data", 0, NULL, REFUSED("an MMD pose (VPD)", MMD_MOTION)},
-    {"xof ", 0, NULL, REFUSED("a DirectX model (.x)", EXPORT)},
-    {"Metasequoia", 0, NULL, REFUSED("a Metasequoia model", EXPORT)},
+    {"glTF", 0, NULL, READ("binary glTF", "glb", ob_glb_read)},
+    {.test = ob_is_pmx, .format = READ("PMX", "pmx", ob_pmx_read)},
+    {.test = ob_is_pmd, .format = READ("PMD", "pmd", ob_pmd_read)},
+    {"PK\x03\x04", 0, NULL, READ("a zip archive", "zip", ob_zip_read)},
+    {"PK\x05\x06", 0, NULL, READ("an empty zip archive", "zip", ob_zip_read)},
+    {"PK\x07\x08", 0, NULL, READ("a split zip archive", "zip", ob_zip_read)},
+    {"Kaydara FBX", 0, NULL, FOREIGN("FBX", CONVERT)},
+    {"; FBX", 0, NULL, FOREIGN("FBX", CONVERT)},
+    {"Pmx ", 0, NULL, FOREIGN("PMX 1.0", "Export it from PMX Editor as PMX 2.0.")},
+    {"Vocaloid Motion Data", 0, NULL, FOREIGN("an MMD motion (VMD)", MMD_MOTION)},
+    {"Vocaloid Pose Data", 0, NULL, FOREIGN("an MMD pose (VPD)", MMD_MOTION)},
+    {"xof ", 0, NULL, FOREIGN("a DirectX model (.x)", EXPORT)},
+    {"Metasequoia", 0, NULL, FOREIGN("a Metasequoia model", EXPORT)},
     {"HIERARCHY", 0, NULL,
-     REFUSED("a BVH motion", EXPORT_WORD " it with a skinned model, as binary glTF (.glb).")},
-    {"BLENDER", 0, NULL, REFUSED("a .blend file", FROM_BLENDER)},
+     FOREIGN("a BVH motion", "Export it with a skinned model, as binary glTF (.glb).")},
+    {"BLENDER", 0, NULL, FOREIGN("a .blend file", FROM_BLENDER)},
     {"\x28\xB5\x2F\xFD", 0, NULL,
-     REFUSED("Zstandard data, as in a compressed .blend file", FROM_BLENDER)},
-    {"PXR-USDC", 0, NULL, REFUSED("USD", CONVERT)},
-    {"#usda", 0, NULL, REFUSED("USD", CONVERT)},
-    {"Ogawa", 0, NULL, REFUSED("Alembic", CONVERT)},
-    {"\x89HDF", 0, NULL, REFUSED("HDF5, as in an old Alembic file", EXPORT)},
-    {"//Maya", 0, NULL, REFUSED("a Maya scene", FROM_MAYA)},
-    {"ply\n", 0, NULL, REFUSED("PLY", STILL)},
-    {"ply\r", 0, NULL, REFUSED("PLY", STILL)},
-    {"solid", 0, NULL, REFUSED("STL", STILL)},
-    {.test = is_binary_stl, .format = REFUSED("STL", STILL)},
-    {"Rar!\x1A", 0, NULL, REFUSED("a RAR archive", UNPACK)},
-    {"7z\xBC\xAF", 0, NULL, REFUSED("a 7z archive", UNPACK)},
-    {"ustar", 257, NULL, REFUSED("a tar archive", UNPACK)},
-    {"\x1F\x8B", 0, NULL, REFUSED("gzip data", UNPACK)},
+     FOREIGN("Zstandard data, as in a compressed .blend file", FROM_BLENDER)},
+    {"PXR-USDC", 0, NULL, FOREIGN("USD", CONVERT)},
+    {"#usda", 0, NULL, FOREIGN("USD", CONVERT)},
+    {"Ogawa", 0, NULL, FOREIGN("Alembic", CONVERT)},
+    {"\x89HDF", 0, NULL, FOREIGN("HDF5, as in an old Alembic file", EXPORT)},
+    {"//Maya", 0, NULL, FOREIGN("a Maya scene", FROM_MAYA)},
+    {"ply\n", 0, NULL, FOREIGN("PLY", STILL)},
+    {"ply\r", 0, NULL, FOREIGN("PLY", STILL)},
+    {"solid", 0, NULL, FOREIGN("STL", STILL)},
+    {.test = is_binary_stl, .format = FOREIGN("STL", STILL)},
+    {"Rar!\x1A", 0, NULL, FOREIGN("a RAR archive", UNPACK)},
+    {"7z\xBC\xAF", 0, NULL, FOREIGN("a 7z archive", UNPACK)},
+    {"ustar", 257, NULL, FOREIGN("a tar archive", UNPACK)},
+    {"\x1F\x8B", 0, NULL, FOREIGN("gzip data", UNPACK)},
     {"\x89PNG", 0, NULL, REFUSED("a PNG image", WITH_MODEL)},
     {"\xFF\xD8\xFF", 0, NULL, REFUSED("a JPEG image", WITH_MODEL)},
     {.test = is_bmp, .format = REFUSED("a BMP image", WITH_MODEL)},
@@ -114,10 +119,10 @@ static const signature signatures[] = {
      REFUSED("a Git LFS pointer", "Run \"git lfs pull\" to get the file itself.")},
     {"--", 0, NULL,
      REFUSED("a multipart form", "Send the bare file: with curl, --data-binary @FILE.")},
-    {.test = ob_is_collada, .format = {"COLLADA", "collada", ob_collada_read, NULL}},
-    {.test = ob_is_gltf, .format = {"glTF", "gltf", ob_gltf_read, NULL}},
-    {.test = ob_is_json, .format = {"JSON", "windows", ob_windows_file_read, NULL}},
-    {.test = ob_is_obj, .format = {"Wavefront OBJ", "obj", ob_obj_read, NULL}},
+    {.test = ob_is_collada, .format = READ("COLLADA", "collada", ob_collada_read)},
+    {.test = ob_is_gltf, .format = READ("glTF", "gltf", ob_gltf_read)},
+    {.test = ob_is_json, .format = READ("JSON", "windows", ob_windows_file_read)},
+    {.test = ob_is_obj, .format = READ("Wavefront OBJ", "obj", ob_obj_read)},
     {"```", 0, NULL, REFUSED("Markdown", "Remove the fences around the file's text.")},
     {"//", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
     {"/*", 0, NULL, REFUSED("text with a comment in front", NO_COMMENTS)},
@@ -156,12 +161,4 @@ const ob_format *ob_recognize(const char *bytes, size_t size)
         }
     }
     return &unknown;
-}
-
-bool ob_may_hold_model(const ob_format *format)
-{
-    const char *advice = format->advice != NULL ? format->advice : "";
-
-    return has_mark(advice, strlen(advice), EXPORT_WORD, 0) ||
-           has_mark(advice, strlen(advice), UNPACK_WORD, 0);
 }

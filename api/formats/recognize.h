@@ -12,10 +12,8 @@ typedef struct ob_format {
     const char *name;
     bool (*read)(ob_import *import, ob_error *error);
     const char *advice;
+    bool is_foreign; // a model or an archive that is not read, rather than an image or a note
 } ob_format;
 
 // Never NULL: what is not recognised is a format too, without a reader.
 const ob_format *ob_recognize(const char *bytes, size_t size);
-
-// Whether it is a model or an archive that is not read, rather than an image, a note or the like.
-bool ob_may_hold_model(const ob_format *format);

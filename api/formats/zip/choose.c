@@ -105,7 +105,7 @@ static void consider(survey *self, ob_zip_entry *entry, const char *bytes, size_
 {
     candidate found = {entry, ob_recognize(bytes, size)};
 
-    if (has_name(found.format, "zip") || ob_may_hold_model(found.format)) {
+    if (has_name(found.format, "zip") || found.format->is_foreign) {
         self->foreign = self->foreign.entry == NULL ? found : self->foreign;
     } else if (found.format->read != NULL && is_convincing(&found, bytes, size)) {
         bool wins = self->model_count++ == 0 || is_better(&found, &self->best);
