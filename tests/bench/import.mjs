@@ -8,27 +8,49 @@ import { join } from "node:path";
 import { binary, scratchFolder } from "../support/server.mjs";
 import { tube, writers } from "./tube.mjs";
 
-const RUNS = 5;
+const ROUNDS = 3;
 
-function measure(usage, format, count) {
-  const path = join(scratchFolder(), "tube");
-  writeFileSync(path, writers[format](tube(count)));
+// The smaller file is read ten times as often, in turn with the larger one, so that a change in the
+// machine's speed falls on both alike.
+const SIZES = [
+  { count: 500, runs: 3 },
+  { count: 1e5, runs: 10 },
+  { count: 1e6, runs: 1 },
+];
 
-  const runs = Array.from({ length: RUNS }, () => {
-    const lines = String(execFileSync(usage, [binary, "inspect", "--json", path])).split("\n");
-    const [summary, cost] = lines.slice(0, 2).map((line) => JSON.parse(line));
+function costOf(usage, format, { count, path }) {
+  const lines = String(execFileSync(usage, [binary, "inspect", "--json", path])).split("\n");
+  const [summary, cost] = lines.slice(0, 2).map((line) => JSON.parse(line));
 
-    assert.deepEqual([summary.points, summary.joints.length > 0], [count, format !== "obj"]);
-    return cost;
-  });
-  rmSync(path);
+  assert.deepEqual([summary.points, summary.joints.length > 0], [count, format !== "obj"]);
+  return cost;
+}
 
-  const median = (key) => runs.map((run) => run[key]).sort((a, b) => a - b)[RUNS >> 1];
-  return { time: median("time"), memory: median("memory") };
+/** The mean cost of each size. */
+function measure(usage, format) {
+  const folder = scratchFolder();
+  const files = SIZES.map((size) => ({ ...size, path: join(folder, String(size.count)) }));
+  const means = files.map(() => ({ time: 0, memory: 0 }));
+
+  for (const { count, path } of files) {
+    writeFileSync(path, writers[format](tube(count)));
+  }
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, file] of files.entries()) {
+      for (let run = 0; run < file.runs; run++) {
+        const { time, memory } = costOf(usage, format, file);
+
+        means[index].time += time / (ROUNDS * file.runs);
+        means[index].memory += memory / (ROUNDS * file.runs);
+      }
+    }
+  }
+  rmSync(folder, { recursive: true });
+  return means;
 }
 
 function rowsFor(usage, format) {
-  const [baseline, ...costs] = [500, 1e5, 1e6].map((count) => measure(usage, format, count));
+  const [baseline, ...costs] = measure(usage, format);
   const [small, large] = costs.map(({ time, memory }) => ({
     time: time - baseline.time,
     memory: memory - baseline.memory,
