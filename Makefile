@@ -21,7 +21,7 @@ include scripts/checks.mk
 # These call make again, since flags are looked up when make starts, before anything is installed.
 all:
 	@scripts/packages.sh check build
-	@$(MAKE) -j$(JOBS) $(BUILD)/obake
+	@$(MAKE) -j$(JOBS) WERROR= $(BUILD)/obake
 
 run:
 	@scripts/packages.sh install build

@@ -551,6 +551,10 @@ paths:
           in: query
           description: What a file that declares none (OBJ, windows) was made in.
           schema: { $ref: "#/components/schemas/Axes" }
+        - name: fps
+          in: query
+          description: The file's frame rate. It changes nothing, since every clip that is read has times.
+          schema: { type: number, minimum: 0.001, maximum: 10000 }
       requestBody:
         required: true
         content:

@@ -1,7 +1,9 @@
 # The three libraries and the program. Each layer gets only the include paths that it may use, and
 # is linked alone against the libraries that it may use, so `server -> api -> core` cannot be broken.
 
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+# Warnings fail the tests and the linter, but not a user's build with a compiler that has new ones.
+WERROR ?= -Werror
+WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wno-format-nonliteral -Wno-format-truncation
 
 # Without contraction, a * b + c rounds the same way on every processor.

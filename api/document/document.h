@@ -1,7 +1,7 @@
 // Scene documents.
 #pragma once
 
-#include "formats/asset.h"
+#include "assets/assets.h"
 #include "scene/plan.h"
 
 // Where the assets that a document names come from.

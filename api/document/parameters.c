@@ -2,7 +2,7 @@
 #include "document/reader.h"
 
 #include "base/text.h"
-#include "formats/windows.h"
+#include "formats/windows/windows.h"
 
 #include <assert.h>
 #include <stdio.h>

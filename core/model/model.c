@@ -1,5 +1,21 @@
 #include "model/model.h"
 
+static void add_triangle(const ob_points *points, const uint32_t corners[3],
+                         const ob_points *normals)
+{
+    for (int k = 0; k < 3; k++) {
+        ob_vec3 corner = ob_points_get(points, corners[k]);
+        ob_vec3 ahead = ob_sub(ob_points_get(points, corners[(k + 1) % 3]), corner);
+        ob_vec3 behind = ob_sub(ob_points_get(points, corners[(k + 2) % 3]), corner);
+        ob_vec3 area = ob_cross(ahead, behind);
+        float angle = (float)ob_atan2(ob_length(area), ob_dot(ahead, behind));
+
+        ob_points_set(
+            normals, corners[k],
+            ob_add_scaled(ob_points_get(normals, corners[k]), ob_normalize(area, OB_ZERO), angle));
+    }
+}
+
 void ob_model_normals(const ob_model *model, const ob_points *points, const ob_points *normals)
 {
     for (uint32_t i = 0; i < points->count; i++) {
@@ -12,14 +28,7 @@ void ob_model_normals(const ob_model *model, const ob_points *points, const ob_p
         for (int k = 0; k < 3; k++) {
             corners[k] = model->vertices[model->triangles[i].vertices[k]].point;
         }
-
-        ob_vec3 first = ob_points_get(points, corners[0]);
-        ob_vec3 area = ob_cross(ob_sub(ob_points_get(points, corners[1]), first),
-                                ob_sub(ob_points_get(points, corners[2]), first));
-
-        for (int k = 0; k < 3; k++) {
-            ob_points_set(normals, corners[k], ob_add(ob_points_get(normals, corners[k]), area));
-        }
+        add_triangle(points, corners, normals);
     }
 
     for (uint32_t i = 0; i < points->count; i++) {

@@ -101,5 +101,6 @@ static inline uint32_t ob_joint_count(const ob_model *model)
 }
 
 // A unit normal for each of `points`, which are the model's, moved: the mean of its triangles',
-// weighted by area. A point in no triangle gets +Y.
+// weighted by their angles there, so that it does not depend on how a face was cut. A point in no
+// triangle gets +Y.
 void ob_model_normals(const ob_model *model, const ob_points *points, const ob_points *normals);

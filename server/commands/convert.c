@@ -4,8 +4,8 @@
 #include "commands/files.h"
 #include "commands/source.h"
 #include "commands/terminal.h"
-#include "formats/collada_writer.h"
-#include "formats/glb_writer.h"
+#include "formats/export/collada/writer.h"
+#include "formats/export/glb/writer.h"
 
 #include <signal.h>
 #include <stdlib.h>

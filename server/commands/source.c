@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "commands/files.h"
-#include "formats/folder_bundle.h"
+#include "import/folder_bundle.h"
 #include "math/axes.h"
 
 #include <string.h>

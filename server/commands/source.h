@@ -1,7 +1,7 @@
 // The model that a command is given.
 #pragma once
 
-#include "formats/asset.h"
+#include "assets/assets.h"
 #include "process/options.h"
 
 typedef struct source {

@@ -2,9 +2,9 @@
 // its players and its views. What it has to tell the subscribers, it leaves in `news`.
 #pragma once
 
+#include "assets/digest.h"
 #include "document/document.h"
 #include "document/inputs.h"
-#include "formats/digest.h"
 #include "net/blob.h"
 #include "stream/view.h"
 

@@ -1,6 +1,6 @@
 #include "process/settings.h"
 
-#include "formats/asset.h"
+#include "assets/assets.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "routes/table.h"
 
-#include "formats/glb_writer.h"
+#include "formats/export/glb/writer.h"
 #include "process/log.h"
 #include "process/version.h"
 
@@ -35,8 +35,10 @@ static bool read_upload(call *self)
         .memory_limit = (size_t)self->service->settings.import_memory << 20,
     };
     uint32_t axes;
+    double fps; // for files with frames but no times, which none of the formats here is
 
-    if (!call_axes(self, &axes)) {
+    if (!call_axes(self, &axes) ||
+        !call_number(self, "fps", (ob_range){0.001, 10000}, false, &fps)) {
         return false;
     }
     self->asset =

@@ -2,8 +2,8 @@
 #include "routes/table.h"
 
 #include "document/state.h"
-#include "formats/collada_writer.h"
-#include "formats/glb_writer.h"
+#include "formats/export/collada/writer.h"
+#include "formats/export/glb/writer.h"
 #include "live/outbox.h"
 #include "live/subscriber.h"
 #include "scene/snapshot.h"

@@ -3,7 +3,7 @@
 
 #include "support/unit.h"
 
-#include "formats/asset.h"
+#include "assets/assets.h"
 
 // Little-endian.
 void put_integer(ob_buffer *out, size_t width, int64_t value);

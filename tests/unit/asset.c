@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "formats/asset.h"
+#include "assets/assets.h"
 
 #include <string.h>
 

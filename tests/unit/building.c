@@ -3,7 +3,7 @@
 
 #include "math/random.h"
 #include "model/building/building.h"
-#include "model/builtin.h"
+#include "model/builtin/builtin.h"
 
 #include <string.h>
 

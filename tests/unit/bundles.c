@@ -1,6 +1,6 @@
 #include "support/packing.h"
 
-#include "formats/folder_bundle.h"
+#include "import/folder_bundle.h"
 
 #include <stdio.h>
 #include <stdlib.h>

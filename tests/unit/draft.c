@@ -1,5 +1,5 @@
 // Random trees of nodes and meshes, made into models, against skinning the tree as it was given.
-#include "model/draft.h"
+#include "model/draft/draft.h"
 #include "model/pose.h"
 #include "support/allocations.h"
 #include "support/reference.h"

@@ -1,4 +1,4 @@
-#include "formats/windows.h"
+#include "formats/windows/windows.h"
 #include "motion/route.h"
 #include "support/reference.h"
 #include "support/scenes.h"

@@ -1,6 +1,6 @@
 #include "gltf_sample.h"
 
-#include "formats/glb_writer.h"
+#include "formats/export/glb/writer.h"
 #include "formats/gltf/reader.h"
 #include "json/parse.h"
 

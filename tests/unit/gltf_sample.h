@@ -3,7 +3,7 @@
 
 #include "support/unit.h"
 
-#include "formats/asset.h"
+#include "assets/assets.h"
 #include "model/pose.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "model/builtin.h"
+#include "model/builtin/builtin.h"
 #include "model/pose.h"
 #include "support/allocations.h"
 

@@ -1,6 +1,6 @@
 #include "support/packing.h"
 
-#include "formats/image.h"
+#include "formats/images/image.h"
 #include "math/random.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "support/unit.h"
 
 #include "math/random.h"
-#include "model/builtin.h"
+#include "model/builtin/builtin.h"
 #include "model/solids.h"
 #include "model/triangulate.h"
 

@@ -1,7 +1,7 @@
 #include "support/unit.h"
 
-#include "formats/asset.h"
-#include "formats/words.h"
+#include "assets/assets.h"
+#include "import/words.h"
 #include "math/random.h"
 
 #include <stdio.h>

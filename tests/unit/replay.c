@@ -5,23 +5,29 @@
 #include "support/scenes.h"
 
 // Every kind, with knobs for edits: the ghosts' number and speed, and the hoses' links.
-#define WORLD                                                                                     \
-    "{'seed': 7, 'max_players': 3, 'entities': {"                                                 \
-    "'ghost': {'count': %u, 'model': 'cloud:40', 'deformers': [{'type': 'funnel', 'twist': 2}],"  \
-    "  'motion': [{'type': 'flight', 'speed': %u, 'origin': [0, 0, -20], 'windows': {"            \
-    "    'a': {'center': [-9, 2, 0], 'normal': [0, 0, 1]}, 'b': {'center': [0, 6, 2], 'normal': " \
-    "[0, 0, 1]},"                                                                                 \
-    "    'c': {'center': [9, 2, 0], 'normal': [0, 0, 1]}, 'd': {'center': [22, 9, -20], "         \
-    "'normal': [1, 0, 0]}}}]},"                                                                   \
-    "'drone': {'collider': {'shape': 'box'}, 'motion': [{'type': 'cleaner', 'range': 4, 'cone': " \
-    "1},"                                                                                         \
-    "  {'type': 'path', 'closed': true, 'speed': 4, 'points': [[-9, 1, 4], [0, 3, 8], [9, 1, "    \
-    "4]]}]},"                                                                                     \
-    "'rider': {'parent': 'ghost.0', 'motion': [{'type': 'cleaner', 'range': 2, 'cone': 3}]}},"    \
-    "'players': {'cleaner': {'position': [0, 2, 20], 'rotation': [-1, 0, 0, 1], 'motion': "       \
-    "[{'type': 'cleaner'}]},"                                                                     \
-    "'hose': {'parent': 'cleaner', 'model': 'cloud:99', 'motion': [{'type': 'chain', 'links': "   \
-    "%u}],"                                                                                       \
+#define WORLD                                                                                      \
+    "{'seed': 7, 'max_players': 3, 'entities': {"                                                  \
+    "'ghost': {'count': %u, 'model': 'cloud:40', 'deformers': [{'type': 'funnel', 'twist': 2}],"   \
+    "  'motion': [{'type': 'flight', 'speed': %u, 'origin': [0, 0, -20], 'windows': {"             \
+    "    'a': {'center': [-9, 2, 0], 'normal': [0, 0, 1]}, 'b': {'center': [0, 6, 2], 'normal': "  \
+    "[0, 0, 1]},"                                                                                  \
+    "    'c': {'center': [9, 2, 0], 'normal': [0, 0, 1]}, 'd': {'center': [22, 9, -20], "          \
+    "'normal': [1, 0, 0]}}}]},"                                                                    \
+    "'drone': {'collider': {'shape': 'box'}, 'motion': [{'type': 'cleaner', 'range': 4, 'cone': "  \
+    "1},"                                                                                          \
+    "  {'type': 'path', 'closed': true, 'speed': 4, 'points': [[-9, 1, 4], [0, 3, 8], [9, 1, "     \
+    "4]]}]},"                                                                                      \
+    "'dancer': {'model': 'builtin:humanoid', 'position': [0, 0, 6], 'model_transform': {'scale': " \
+    "3},"                                                                                          \
+    "  'motion': [{'type': 'clip', 'stagger': 1}, {'type': 'clip', 'name': 'wave', 'weight': "     \
+    "0.5}]},"                                                                                      \
+    "'racket': {'parent': 'dancer', 'parent_joint': 'hand_r', 'collider': {'shape': 'sphere', "    \
+    "'radius': 2}},"                                                                               \
+    "'rider': {'parent': 'ghost.0', 'motion': [{'type': 'cleaner', 'range': 2, 'cone': 3}]}},"     \
+    "'players': {'cleaner': {'position': [0, 2, 20], 'rotation': [-1, 0, 0, 1], 'motion': "        \
+    "[{'type': 'cleaner'}]},"                                                                      \
+    "'hose': {'parent': 'cleaner', 'model': 'cloud:99', 'motion': [{'type': 'chain', 'links': "    \
+    "%u}],"                                                                                        \
     "  'deformers': [{'type': 'gulp', 'source': 'cleaner'}]}}}"
 
 static void send_inputs(ob_scene *scene, ob_random *random, const char *id)
@@ -54,6 +60,9 @@ static void live_a_little(ob_scene *scene, ob_random *random)
         require_ok(roll == 2 ? ob_scene_leave(scene, someone, &error)
                              : ob_scene_join(scene, someone, &error),
                    error);
+    } else if (roll < 10) {
+        step_with(scene, "{'entity': 'dancer', 'joint': 'spine_02', 'rotation': %s}",
+                  roll < 8 ? "[0, 1, 0, 2]" : "null");
     } else if (roll < 80 && count > 0) {
         send_inputs(scene, random, players[roll % count].id);
     } else {
@@ -156,8 +165,8 @@ TEST(the_hashes_are_pinned_and_watching_changes_nothing)
                 hash_points(scene);
             }
         }
-        assert_int_equal(ob_scene_hash(scene), 0xaf081a263dfd051e);
-        assert_int_equal(hash_points(scene), 0x54a4fa64db23d67c);
+        assert_int_equal(ob_scene_hash(scene), 0x42c6f2950c3c987e);
+        assert_int_equal(hash_points(scene), 0x725aa5840e44eb02);
         ob_scene_destroy(scene);
     }
 }

@@ -5,7 +5,7 @@
 
 #include "formats/collada/clips.h"
 #include "formats/collada/instance.h"
-#include "formats/words.h"
+#include "import/words.h"
 
 #include <string.h>
 

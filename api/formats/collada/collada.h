@@ -1,7 +1,7 @@
 // COLLADA 1.4 and 1.5: meshes, materials, skins, morphs and animation.
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 // Whether it is XML whose root is <COLLADA>.
 bool ob_is_collada(const char *text, size_t size);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/collada/xml.h"
-#include "model/draft.h"
+#include "model/draft/draft.h"
 
 typedef struct ob_collada {
     ob_import *import;

@@ -3,7 +3,7 @@
 // Windows-1252, with a warning.
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 // If the text has to be converted, `text` and `size` move to a copy in `arena`.
 bool ob_xml_to_utf8(ob_import *import, ob_arena *arena, const char **text, size_t *size,

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/collada/numbers.h"
 #include "formats/collada/texture.h"
+#include "import/srgb.h"
 
 #include <string.h>
 
@@ -20,21 +21,6 @@ static const ob_material plain = {
     .roughness = 0.8f,
     .cutoff = 0.5f,
 };
-
-static float to_linear(float value, bool linear)
-{
-    value = value > 0 ? ob_min(value, 1) : 0;
-    if (linear || value == 1) {
-        return value;
-    }
-    return value <= 0.04045f ? value / 12.92f : (float)ob_pow((value + 0.055) / 1.055, 2.4);
-}
-
-ob_vec3 ob_collada_color(ob_vec3 color, bool linear)
-{
-    return (ob_vec3){to_linear(color.x, linear), to_linear(color.y, linear),
-                     to_linear(color.z, linear)};
-}
 
 bool ob_collada_double_sided(const ob_xml *element)
 {
@@ -75,7 +61,10 @@ static bool read_color(ob_collada *dae, const ob_collada_effect *effect, const o
         return false;
     }
     if (ob_collada_finite(values, 3)) {
-        *color = ob_collada_color((ob_vec3){values[0], values[1], values[2]}, dae->linear_colors);
+        ob_vec3 given = {ob_clamp(values[0], 0, 1), ob_clamp(values[1], 0, 1),
+                         ob_clamp(values[2], 0, 1)};
+
+        *color = dae->linear_colors ? given : ob_from_srgb(given);
     }
     return true;
 }

@@ -14,6 +14,3 @@ bool ob_collada_look_of(ob_collada *dae, const ob_xml *instance, const ob_xml *p
 
 // Whether an <extra> of this element says so.
 bool ob_collada_double_sided(const ob_xml *element);
-
-// From sRGB, unless it is linear already; and held within 0 and 1.
-ob_vec3 ob_collada_color(ob_vec3 color, bool linear);

@@ -1,7 +1,7 @@
 #include "formats/collada/numbers.h"
 
 #include "base/text.h"
-#include "formats/words.h"
+#include "import/words.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/collada/material.h"
+#include "import/srgb.h"
 
 #include <string.h>
 
@@ -119,7 +120,7 @@ static ob_corner make_corner(primitive *from, const int32_t *indices)
         vertex.uv[1] = isnan(v) ? 0 : 1 - v;
     }
     if (find_item(from, &from->colors, indices, &item)) {
-        vertex.color = ob_collada_color(ob_collada_vec3(&from->colors.source, item), false);
+        vertex.color = ob_from_srgb(ob_collada_vec3(&from->colors.source, item));
     }
     return (ob_corner){.vertex = vertex};
 }

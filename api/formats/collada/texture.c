@@ -1,6 +1,7 @@
 #include "formats/collada/texture.h"
 
-#include "formats/image.h"
+#include "formats/images/image.h"
+#include "import/base64.h"
 
 #include <string.h>
 
@@ -18,14 +19,6 @@ ob_xml *ob_collada_parameter(const ob_collada_effect *effect, const char *sid)
         found = ob_xml_child_with(scopes[i], "newparam", "sid", sid);
     }
     return found;
-}
-
-static int base64_digit(char letter)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const char *found = strchr(digits, letter);
-
-    return found != NULL ? (int)(found - digits) : -1;
 }
 
 // In place, from digits of `width` bits. Anything else is passed over, since the image is checked.
@@ -74,7 +67,8 @@ static bool read_image(ob_collada *dae, const ob_xml *element, const ob_image **
     char *base64 = strncmp(text, "data:", 5) == 0 ? strstr(text, ";base64,") : NULL;
     if (hex != NULL || base64 != NULL) {
         char *bytes = hex != NULL ? text : base64 + strlen(";base64,");
-        size_t size = hex ? decode(bytes, ob_collada_hex_digit, 4) : decode(bytes, base64_digit, 6);
+        size_t size =
+            hex ? decode(bytes, ob_collada_hex_digit, 4) : decode(bytes, ob_base64_digit, 6);
 
         return ob_image_from_bytes(dae->import, name, bytes, size, image, dae->error);
     }

@@ -1,7 +1,7 @@
 // XML as a tree, by way of expat. Namespace prefixes are dropped, and white space is trimmed.
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 typedef struct ob_xml ob_xml;
 

@@ -2,6 +2,7 @@
 #include "formats/gltf/reader.h"
 
 #include "base/text.h"
+#include "import/base64.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -47,21 +48,6 @@ const char *ob_gltf_path(ob_gltf *file, const char *uri)
     return path != NULL && strlen(path) == size && ob_utf8_prefix(path, size) == size ? path : uri;
 }
 
-// Of either alphabet; or -1.
-static int base64_digit(char c)
-{
-    if (c >= 'A' && c <= 'Z') {
-        return c - 'A';
-    }
-    if (c >= 'a' && c <= 'z') {
-        return c - 'a' + 26;
-    }
-    if (c >= '0' && c <= '9') {
-        return c - '0' + 52;
-    }
-    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
-}
-
 // In place.
 static bool decode_base64(ob_gltf *file, const cJSON *uri, char *text, size_t *size)
 {
@@ -71,7 +57,7 @@ static bool decode_base64(ob_gltf *file, const cJSON *uri, char *text, size_t *s
     bool padded = false;
 
     for (size_t i = 0; i < *size; i++) {
-        int digit = base64_digit(text[i]);
+        int digit = ob_base64_digit(text[i]);
 
         if (digit >= 0 && !padded) {
             bits = bits << 6 | (uint32_t)digit;

@@ -1,7 +1,7 @@
 // glTF 2, as JSON or as GLB, and VRM, which is GLB with extensions.
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 // Whether the text is JSON with glTF's keys. It is only skimmed, and may be broken or cut off.
 bool ob_is_gltf(const char *text, size_t size);

@@ -1,7 +1,7 @@
 // Materials, as far as their base colour, and the textures that it needs.
 #include "formats/gltf/reader.h"
 
-#include "formats/image.h"
+#include "formats/images/image.h"
 
 #include <string.h>
 

@@ -7,8 +7,8 @@
 // or its fallback, so a caller reads several fields and then looks at `failed` once.
 #pragma once
 
-#include "formats/import.h"
-#include "model/draft.h"
+#include "import/import.h"
+#include "model/draft/draft.h"
 
 #include <cJSON.h>
 

@@ -1,7 +1,7 @@
 // The kinds of image file. The detail of an OB_BAD_FILE is a clause, such as "it is cut off".
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 #define OB_PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
 

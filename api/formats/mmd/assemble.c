@@ -1,8 +1,8 @@
 #include "formats/mmd/file.h"
 
-#include "formats/image.h"
-#include "formats/srgb.h"
-#include "model/draft.h"
+#include "formats/images/image.h"
+#include "import/srgb.h"
+#include "model/draft/draft.h"
 
 // What the draft and the model take for each, in bytes.
 enum {

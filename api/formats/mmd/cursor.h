@@ -4,8 +4,8 @@
 // a record is read as a plain list of its fields, and checked once.
 #pragma once
 
-#include "formats/code_page.h"
-#include "formats/import.h"
+#include "import/code_page.h"
+#include "import/import.h"
 
 // For errors. Records are numbered from 0, as the editors show them.
 typedef struct ob_mmd_place {

@@ -1,7 +1,7 @@
 // MikuMikuDance's models: PMD, and its successor PMX (2.0 and 2.1).
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 bool ob_is_pmd(const char *bytes, size_t size);
 bool ob_is_pmx(const char *bytes, size_t size);

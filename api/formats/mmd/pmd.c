@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "formats/mmd/file.h"
-#include "formats/words.h"
+#include "import/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // PMX's vertices, textures and materials.
 #include "formats/mmd/pmx_reader.h"
 
-#include "formats/paths.h"
+#include "import/paths.h"
 
 enum weight_kind {
     BDEF1,

@@ -1,8 +1,8 @@
 // The materials of an OBJ file, from the .mtl files that it names.
 #pragma once
 
-#include "formats/import.h"
-#include "formats/words.h"
+#include "import/import.h"
+#include "import/words.h"
 #include "model/pool.h"
 
 typedef struct ob_obj_material {

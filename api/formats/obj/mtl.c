@@ -2,10 +2,10 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "formats/code_page.h"
-#include "formats/paths.h"
-#include "formats/srgb.h"
-#include "model/builtin.h"
+#include "import/code_page.h"
+#include "import/paths.h"
+#include "import/srgb.h"
+#include "model/builtin/builtin.h"
 #include "json/read.h"
 
 typedef struct reader {

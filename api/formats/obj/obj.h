@@ -1,7 +1,7 @@
 // Wavefront OBJ: polygons, with their normals, texture coordinates, colours and materials.
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 // Whether one of the first statements is OBJ's.
 bool ob_is_obj(const char *text, size_t size);

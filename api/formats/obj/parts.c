@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "formats/image.h"
-#include "model/builtin.h"
+#include "formats/images/image.h"
+#include "model/builtin/builtin.h"
 
 bool ob_obj_read_group(reader *obj)
 {

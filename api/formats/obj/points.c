@@ -2,7 +2,7 @@
 #include "formats/obj/reader.h"
 
 #include "base/text.h"
-#include "formats/srgb.h"
+#include "import/srgb.h"
 #include "json/read.h"
 
 static bool add_to_list(reader *obj, list kind, ob_vec3 item)

@@ -3,8 +3,8 @@
 #include "formats/zip/archive.h"
 
 #include "base/text.h"
-#include "formats/code_page.h"
-#include "formats/paths.h"
+#include "import/code_page.h"
+#include "import/paths.h"
 
 #include <string.h>
 #include <zip.h>

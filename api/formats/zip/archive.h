@@ -1,7 +1,7 @@
 // The files of a zip archive in memory, unpacked as they are asked for.
 #pragma once
 
-#include "formats/import.h"
+#include "import/import.h"
 
 enum {
     OB_ZIP_FILE_LIMIT = 10000,

@@ -1,5 +1,5 @@
 // Puts the humanoid together: the skeleton, both halves of the body, the face and the clips.
-#include "model/builtin.h"
+#include "model/builtin/builtin.h"
 
 #include "model/humanoid/body.h"
 #include "model/humanoid/clips.h"

@@ -1,7 +1,7 @@
 // The humanoid's joints. At rest none is turned, so each has the model's own axes.
 #pragma once
 
-#include "model/draft.h"
+#include "model/draft/draft.h"
 
 enum {
     OB_FINGERS = 5, // from the thumb outward

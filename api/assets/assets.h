@@ -1,0 +1,35 @@
+// Makes assets: from a file of any format, or by code.
+#pragma once
+
+#include "base/error.h"
+#include "import/asset.h"
+#include "import/bundle.h"
+#include "json/writer.h"
+
+#define OB_BUILTIN_PREFIX "builtin:"
+
+enum {
+    OB_ASSET_SIZE_LIMIT = 256 << 20
+};
+#define OB_IMPORT_MEMORY ((size_t)2 << 30)
+
+typedef struct ob_asset_options {
+    const char *axes;    // one of ob_axes_names, for a file that declares none; or NULL
+    ob_bundle *bundle;   // the files beside it, or NULL
+    size_t memory_limit; // for reading it, in bytes; 0 means OB_IMPORT_MEMORY
+} ob_asset_options;
+
+// Recognises the file by its content. `options` may be NULL. The caller releases the result.
+const ob_asset *ob_asset_read(const char *bytes, size_t size, const ob_asset_options *options,
+                              ob_error *error);
+
+// The built-in assets' names, with their prefix. NULL past the last.
+const char *ob_asset_builtin_name(size_t index);
+
+// Makes a built-in asset. The caller releases the result's arena.
+const ob_asset *ob_asset_builtin(size_t index, ob_error *error);
+
+// Writes, into an object that is open: format, hash, size, points, triangles, joints and morphs
+// (names), clips (name, start and end), rigid_bodies, windows (a count), bounds ({"min", "max"})
+// and warnings.
+void ob_asset_summarize(const ob_asset *asset, ob_writer *writer);

@@ -1,0 +1,47 @@
+// What a reader is given, and what it leaves behind.
+#pragma once
+
+#include "base/buffer.h"
+#include "import/asset.h"
+#include "import/bundle.h"
+#include "math/axes.h"
+
+typedef struct ob_import {
+    // The file. Text has become UTF-8 without a byte order mark, if it had one. No NUL follows.
+    const char *bytes;
+    size_t size;
+
+    ob_bundle *bundle; // the files that came with it, or NULL
+    size_t memory_limit;
+    size_t memory_used;
+    uint64_t points, triangles; // charged so far
+
+    // From the axes that the user says the file has, to ours; NULL if they gave none. A reader of a
+    // format that declares no axes applies it, and says that it did.
+    const ob_axes *from_axes;
+    bool axes_applied;
+
+    ob_buffer images; // image.c's own
+
+    ob_asset *asset;    // the reader sets `model` and `windows`, in the asset's arena
+    ob_buffer warnings; // const char *
+} ob_import;
+
+// Adds a sentence to the asset's warnings, unless it is there already, or there are very many.
+void ob_import_warn(ob_import *import, const char *format, ...) OB_PRINTF(2);
+
+enum {
+    OB_TRIANGLE_LIMIT = 8000000
+};
+
+// Counts memory against the import's cap. Call it before allocating anything whose size the file
+// decides. Nothing is ever given back, so the cap also bounds the work.
+bool ob_import_charge(ob_import *import, uint64_t count, size_t size, ob_error *error);
+
+// The same for what a builder needs for this many more points and triangles. It also holds their
+// totals to OB_POINT_LIMIT and OB_TRIANGLE_LIMIT.
+bool ob_import_charge_mesh(ob_import *import, uint64_t points, uint64_t triangles, ob_error *error);
+
+// A file of the bundle. OB_NOT_FOUND if it is not there or there is no bundle.
+bool ob_import_open(ob_import *import, const char *path, const char **bytes, size_t *size,
+                    ob_error *error);
