@@ -17,11 +17,16 @@ typedef struct face {
     uint32_t part;
 } face;
 
+// Two of a point's vertices, or OB_NONE.
+typedef struct history {
+    uint32_t first, latest;
+} history;
+
 static bool has_failed(const ob_builder *builder)
 {
     return builder->failed || builder->points.items.failed || builder->corners.items.failed ||
            builder->fans.items.failed || builder->fan_areas.failed || builder->faces.failed ||
-           builder->materials.failed || builder->latest.failed || builder->vertex_fans.failed;
+           builder->materials.failed || builder->histories.failed || builder->vertex_fans.failed;
 }
 
 uint32_t ob_builder_point_count(const ob_builder *builder)
@@ -73,26 +78,40 @@ uint32_t ob_builder_smoothing(ob_builder *builder)
     return ++builder->smoothing_count;
 }
 
-// Most corners repeat the vertex that their point had last, and a look there spares the pool's
-// cache misses. OB_NONE if memory ran out.
+static bool is_vertex(const ob_builder *builder, uint32_t vertex, const ob_corner *corner)
+{
+    const char *known = builder->corners.items.data + vertex * sizeof *corner;
+
+    return memcmp(known, (const char *)corner, sizeof *corner) == 0;
+}
+
+// Most corners repeat the vertex that their point had first or last, and a look there spares the
+// pool's cache misses. So a point's first vertex is never hashed. OB_NONE if memory ran out.
 static uint32_t find_vertex(ob_builder *builder, const ob_corner *corner)
 {
-    const uint32_t none = OB_NONE;
+    const history none = {OB_NONE, OB_NONE};
+    ob_buffer *vertices = &builder->corners.items;
 
-    while (OB_BUFFER_COUNT(&builder->latest, uint32_t) <= corner->vertex.point) {
-        ob_buffer_append(&builder->latest, &none, sizeof none);
-        if (builder->latest.failed) {
+    while (OB_BUFFER_COUNT(&builder->histories, history) <= corner->vertex.point) {
+        ob_buffer_append(&builder->histories, &none, sizeof none);
+        if (builder->histories.failed) {
             return OB_NONE;
         }
     }
 
-    const char *known = builder->corners.items.data;
-    uint32_t *latest = OB_BUFFER_ITEMS(&builder->latest, uint32_t) + corner->vertex.point;
-    if (*latest == OB_NONE ||
-        memcmp(known + *latest * sizeof *corner, (const char *)corner, sizeof *corner) != 0) {
-        *latest = ob_pool_add(&builder->corners, corner, sizeof *corner);
+    history *had = OB_BUFFER_ITEMS(&builder->histories, history) + corner->vertex.point;
+    if (had->first == OB_NONE) {
+        ob_buffer_append(vertices, corner, sizeof *corner);
+        had->first = vertices->failed ? OB_NONE : OB_BUFFER_COUNT(vertices, ob_corner) - 1;
+        return had->first;
     }
-    return *latest;
+    if (is_vertex(builder, had->first, corner)) {
+        return had->first;
+    }
+    if (had->latest == OB_NONE || !is_vertex(builder, had->latest, corner)) {
+        had->latest = ob_pool_add(&builder->corners, corner, sizeof *corner);
+    }
+    return had->latest;
 }
 
 static void add_fan(ob_builder *builder, const ob_corner *corner)
@@ -260,7 +279,7 @@ void ob_builder_free(ob_builder *builder)
     ob_pool_free(&builder->fans);
     ob_buffer_free(&builder->fan_areas);
     ob_buffer_free(&builder->vertex_fans);
-    ob_buffer_free(&builder->latest);
+    ob_buffer_free(&builder->histories);
     ob_buffer_free(&builder->faces);
     ob_buffer_free(&builder->materials);
     ob_buffer_free(&builder->scratch);

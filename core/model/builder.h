@@ -25,7 +25,7 @@ typedef struct ob_builder {
     ob_pool fans;          // a point and a smoothing group
     ob_buffer fan_areas;   // ob_vec3, one for each fan
     ob_buffer vertex_fans; // uint32_t, one for each vertex
-    ob_buffer latest;      // uint32_t: the vertex that each point had last
+    ob_buffer histories;   // the vertices that each point had first and last
     ob_buffer faces;       // a triangle and its part
     ob_buffer materials;   // ob_material, one for each part
     ob_buffer scratch;
