@@ -15,9 +15,10 @@ const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
 /** Toward the eye; the lens, in degrees; and the shares of the picture that the content may fill. */
 const OVERVIEWS = {
   night: { direction: new Vector3(0.25, 0.16, 1).normalize(), angle: 42, high: 0.76, wide: 0.912 },
-  studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.7, wide: 0.72 },
+  studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.66, wide: 0.72 },
 };
 
+const STUDIO_LIFT = 0.08;
 const SMALLEST = 1e-5;
 const UP = new Vector3(0, 1, 0);
 
@@ -118,8 +119,14 @@ export class Director {
 
     camera.position.copy(centre).addScaledVector(direction, Math.max(...distances, SMALLEST));
 
-    // A building looks best from the street, against the sky.
-    if (!studio && bounds.max.y - bounds.min.y > BUILDING_HEIGHT) {
+    if (studio) {
+      // The model stands above the middle, clear of the hint and the buttons.
+      const drop = STUDIO_LIFT * slope * camera.position.distanceTo(centre);
+
+      camera.position.y -= drop;
+      centre.y -= drop;
+    } else if (bounds.max.y - bounds.min.y > BUILDING_HEIGHT) {
+      // A building looks best from the street, against the sky.
       camera.position.y = MathUtils.lerp(bounds.min.y, bounds.max.y, 0.2);
     }
   }

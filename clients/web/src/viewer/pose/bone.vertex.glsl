@@ -12,7 +12,7 @@ void main() {
   vec3 across = normalize(cross(axis, abs(axis.z) < 0.9 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
 
   // However far away it is, it does not shrink out of sight.
-  float least = 0.004 * distance(head.xyz, cameraPosition) / projectionMatrix[1][1];
+  float least = 0.006 * distance(head.xyz, cameraPosition) / projectionMatrix[1][1];
   float radius = max(head.w, least);
 
   along = along == vec3(0.0) ? radius * axis : along;

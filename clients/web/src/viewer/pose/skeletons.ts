@@ -1,6 +1,6 @@
 // The skeletons of a sample, as bones to draw and to pick.
 
-import { Box3, type Camera, Vector2, Vector3 } from "three";
+import { type Camera, Vector2, Vector3 } from "three";
 import type { JointDescription, Sample, SceneDescription } from "../../sdk";
 import { definitionOf } from "../../sdk";
 
@@ -19,7 +19,7 @@ export interface Limb extends JointName {
 
 const JOINT_LIMIT = 8192;
 
-/** Of a skeleton's size, and of the distance to a joint's nearest neighbour. */
+/** Of a skeleton's size, and of the distance to a joint's parent. */
 const THINNEST = 0.002;
 const THICKEST = 0.0075;
 const SLENDERNESS = 0.16;
@@ -27,6 +27,16 @@ const SLENDERNESS = 0.16;
 export function jointsOf(scene: SceneDescription, entity: string): JointDescription[] {
   const model = definitionOf(scene, entity)?.model;
   return (model && scene.models[model]?.joints) || [];
+}
+
+/** By the median, since rigs have controls that lie far from the body. */
+function sizeOf(points: Vector3[]): number {
+  const centre = points.reduce((sum, point) => sum.add(point), new Vector3());
+
+  centre.divideScalar(points.length);
+
+  const distances = points.map((point) => point.distanceTo(centre)).sort((a, b) => a - b);
+  return 4 * (distances[points.length >> 1] ?? 0);
 }
 
 function limbsOfEntity({ scene, entities }: Sample, entity: string): Limb[] {
@@ -45,8 +55,7 @@ function limbsOfEntity({ scene, entities }: Sample, entity: string): Limb[] {
     above?.tails.push(head);
   }
 
-  const heads = [...limbs.values()].map(({ head }) => head);
-  const size = new Box3().setFromPoints(heads).getSize(new Vector3()).length();
+  const size = sizeOf([...limbs.values()].map(({ head }) => head));
 
   return [...limbs.values()].map((limb) => ({
     ...limb,

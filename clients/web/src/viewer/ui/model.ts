@@ -45,6 +45,16 @@ function listed(list: HTMLElement, buttons: Iterable<HTMLElement>): void {
   list.replaceChildren(...[...buttons].map((button) => element("li", {}, button)));
 }
 
+/** Many would push the controls out of sight, so they start folded. */
+function showWarnings(warnings: string[]): void {
+  const details = byId("model-warnings", HTMLDetailsElement);
+
+  details.hidden = warnings.length === 0;
+  details.open = warnings.length <= 2;
+  setText(byId("warning-count"), counted(warnings.length, "warning"));
+  byId("warnings").replaceChildren(...warnings.map((text) => element("li", {}, text)));
+}
+
 function save(file: ArrayBuffer, name: string): void {
   const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
 
@@ -128,11 +138,9 @@ export class ModelPanel {
   private async layAsset(name: string): Promise<void> {
     const { laidFor } = this;
     const lay = (asset?: Asset) => {
-      const warnings = asset?.warnings ?? [];
-
       setText(byId("model-name"), name);
       setText(byId("model-counts"), asset ? countsOf(asset) : "");
-      byId("model-warnings").replaceChildren(...warnings.map((text) => element("li", {}, text)));
+      showWarnings(asset?.warnings ?? []);
       this.layClips(asset?.clips ?? []);
     };
 
