@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { viewerIs } from "../support/browser.mjs";
 import { triangleObj } from "../support/fixtures.mjs";
-import { about, dot, inverse, multiply } from "../support/poses.mjs";
+import { about, dot, inverse, multiply, subtract } from "../support/poses.mjs";
 import { scratchFolder, startServer, until } from "../support/server.mjs";
 import { BLUE, JOINTS, ORANGE, ribbonGltf } from "./ribbon.mjs";
 import { colorAt, nextPicture, pixelOf, server, visit } from "./support.mjs";
@@ -127,12 +127,16 @@ async function fingerOf(page) {
   };
 }
 
-for (const { hand, handOf, paused } of [
-  { hand: "mouse", handOf: mouseOf, paused: false },
-  { hand: "finger", handOf: fingerOf, paused: true },
+for (const { hand, handOf, paused, bone } of [
+  { hand: "mouse", handOf: mouseOf, paused: false, bone: 2 },
+  { hand: "finger", handOf: fingerOf, paused: true, bone: 0 },
 ]) {
   test(`a ${hand} picks a bone and turns it, in a ${paused ? "paused" : "running"} scene`, async (t) => {
-    const it = { model: "ribbon", model_transform: { rotation: about([0, 1, 0], 1) }, scale: 50 };
+    const it = {
+      model: "ribbon",
+      model_transform: { rotation: about([0, 1, 0], 1) },
+      scale: [50, 50, paused ? -50 : 50],
+    };
 
     await server.ok("PUT", `/v1/scenes/${hand}`, { paused, entities: { it } });
 
@@ -146,30 +150,31 @@ for (const { hand, handOf, paused } of [
     await press(page, "Model");
     await press(page, "Bones");
     await nextPicture(page);
-    await pointer.down(await pixelOf(page, [0, 62, 0]));
+    await pointer.down(await pixelOf(page, [0, 25 * (bone + 0.5), 0]));
     await pointer.up();
-    await page.getByRole("button", { name: JOINTS[2], pressed: true }).waitFor();
+    await page.getByRole("button", { name: JOINTS[bone], pressed: true }).waitFor();
     await nextPicture(page);
 
     // The outer ring turns about the line of sight. An eighth of the way round it, anticlockwise:
-    const { x, y } = await pixelOf(page, rest[JOINTS[2]].position);
+    const { x, y } = await pixelOf(page, rest[JOINTS[bone]].position);
     const view = await page.evaluate(() => seen.matrices.viewMatrix);
     const onRing = (angle) => ({ x: x + 85 * Math.cos(angle), y: y - 85 * Math.sin(angle) });
-    const wanted = about([view[2], view[6], view[10]], Math.PI / 4);
+    const eye = [0, 4, 8].map((column) => -dot(view.slice(column, column + 3), view.slice(12)));
+    const wanted = about(subtract(eye, rest[JOINTS[bone]].position), Math.PI / 4);
 
     await pointer.down(onRing(0));
     await pointer.move(onRing(Math.PI / 8));
     await pointer.move(onRing(Math.PI / 4));
     await pointer.up();
-    await until(async () => angleBetween(await turnOf(JOINTS[2]), wanted) < 0.1);
+    await until(async () => angleBetween(await turnOf(JOINTS[bone]), wanted) < 0.03);
 
-    assert.ok(angleBetween(await turnOf(JOINTS[5]), wanted) < 0.1);
-    assert.ok(angleBetween(await turnOf(JOINTS[1]), NONE) < 0.01);
+    assert.ok(angleBetween(await turnOf(JOINTS[5]), wanted) < 0.03);
+    assert.ok(bone === 0 || angleBetween(await turnOf(JOINTS[bone - 1]), NONE) < 0.01);
     assert.deepEqual(await page.evaluate(() => seen.matrices.viewMatrix), view);
     assert.ok(!paused || (await stateOf(hand)).tick === 1);
 
     await press(page, paused ? "Let go of all" : "Let go");
-    await until(async () => angleBetween(await turnOf(JOINTS[2]), NONE) < 0.01);
+    await until(async () => angleBetween(await turnOf(JOINTS[bone]), NONE) < 0.01);
   });
 }
 

@@ -51,7 +51,10 @@ function weightsAt(y, spread) {
   return [...weights.map((weight) => weight / sum), 0, 0];
 }
 
-/** `uriOf(name, bytes)` places the buffer and the texture. By default they go in data URIs. */
+/**
+ * `uriOf(name, bytes)` places the buffer and the texture, by default in data URIs. `spread` also
+ * bends it further, gives it a second material, and sets a copy with no skin beside it.
+ */
 export function ribbonGltf({ rows = 13, spread = false, uriOf = dataUri } = {}) {
   const [chunks, bufferViews, accessors] = [[], [], []];
   const accessor = (type, values, Type = Float32Array) => {
@@ -83,12 +86,20 @@ export function ribbonGltf({ rows = 13, spread = false, uriOf = dataUri } = {}) 
       WEIGHTS_0: each("VEC4", ([, y]) => weightsAt(y, spread).slice(0, 4)),
       WEIGHTS_1: each("VEC4", ([, y]) => weightsAt(y, spread).slice(4)),
     },
-    indices: accessor("SCALAR", corners, Uint16Array),
-    material: 0,
     targets: MORPHS.map((_, morph) => ({
       POSITION: each("VEC3", ([x, y]) => (y > morph / 3 ? [x * morph, 0.02, 0] : [0, 0, 0])),
     })),
   };
+
+  const part = (indices, material) => ({
+    ...primitive,
+    indices: accessor("SCALAR", indices, Uint16Array),
+    material,
+  });
+  const primitives = spread
+    ? [part(corners.slice(0, 24), 0), part(corners.slice(24), 1)]
+    : [part(corners, 0)];
+  const copy = { attributes: { POSITION: 0 }, indices: primitives[0].indices };
 
   const clip = (name, targets, type, values) => ({
     name,
@@ -114,7 +125,7 @@ export function ribbonGltf({ rows = 13, spread = false, uriOf = dataUri } = {}) 
   return JSON.stringify({
     asset: { version: "2.0" },
     extensionsUsed: ["KHR_materials_unlit"],
-    scenes: [{ nodes: [0, JOINTS.length] }],
+    scenes: [{ nodes: [0, JOINTS.length, ...(spread ? [JOINTS.length + 1] : [])] }],
     nodes: [
       ...JOINTS.map((name, joint) => ({
         name,
@@ -122,8 +133,9 @@ export function ribbonGltf({ rows = 13, spread = false, uriOf = dataUri } = {}) 
         children: joint + 1 < JOINTS.length ? [joint + 1] : undefined,
       })),
       { mesh: 0, skin: 0 },
+      { mesh: spread ? 1 : undefined, translation: [0, 0, 0.5] },
     ],
-    meshes: [{ primitives: [primitive], extras: { targetNames: MORPHS } }],
+    meshes: [{ primitives, extras: { targetNames: MORPHS } }, { primitives: [copy] }],
     skins: [{ joints: [...JOINTS.keys()], inverseBindMatrices }],
     materials: [
       {
@@ -131,6 +143,7 @@ export function ribbonGltf({ rows = 13, spread = false, uriOf = dataUri } = {}) 
         alphaMode: "MASK",
         extensions: { KHR_materials_unlit: {} },
       },
+      { name: "plain" },
     ],
     textures: [{ source: 0 }],
     images: [{ uri: uriOf("縞.png", png(bands.flatMap((band) => Array(8).fill(band)))) }],

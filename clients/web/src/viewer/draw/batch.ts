@@ -81,7 +81,7 @@ export class Batch {
       const { surface } = part;
       const geometry = new InstancedBufferGeometry();
       const material = night.material(vertexShader, modelFragment, {
-        defines: definesOf(surface),
+        defines: { ...definesOf(surface), STUDIO: night.studio },
         uniforms: { ...uniforms, ...surfaceUniforms(surface) },
         transparent: !occluder && (model.isGhost || surface.blends),
         colorWrite: !occluder,

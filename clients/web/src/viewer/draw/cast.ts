@@ -87,7 +87,7 @@ export class Cast {
   }
 
   update({ scene, entities }: Sample, me: string | null): void {
-    const inputs = [scene, me, this.models.revision];
+    const inputs = [scene, me, this.models.revision, this.stage.night.studio];
 
     if (inputs.some((input, index) => input !== this.builtFor[index])) {
       this.builtFor = inputs;
@@ -176,7 +176,8 @@ export class Cast {
     const crowded = ((definition.count ?? 0) * model.corners.length) / 3 > CROWD_TRIANGLES;
 
     const batchFor = (coarse: boolean) => {
-      const key = JSON.stringify([model.id, coarse, occluder, steps.map((step) => step.glsl)]);
+      const glsl = steps.map((step) => step.glsl);
+      const key = JSON.stringify([model.id, coarse, occluder, this.stage.night.studio, glsl]);
       const batch =
         this.batches.get(key) ??
         spare.get(key) ??

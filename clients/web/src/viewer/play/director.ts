@@ -15,7 +15,7 @@ const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
 /** Toward the eye; the lens, in degrees; and the shares of the picture that the content may fill. */
 const OVERVIEWS = {
   night: { direction: new Vector3(0.25, 0.16, 1).normalize(), angle: 42, high: 0.76, wide: 0.912 },
-  studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.66, wide: 0.72 },
+  studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.66, wide: 0.82 },
 };
 
 const STUDIO_LIFT = 0.08;

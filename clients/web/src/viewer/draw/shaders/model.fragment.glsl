@@ -22,6 +22,25 @@ const vec3 KEY_DIRECTION = normalize(vec3(-0.6, 0.65, 0.5));
 const vec3 KEY = vec3(0.17, 0.24, 0.46);
 const vec3 LANTERN = vec3(0.36, 0.3, 0.26);
 
+#ifdef STUDIO
+
+// White lights that go round with the eye, and add up to about 1 on what faces it.
+vec3 lit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
+  vec3 key = normalize(vec3(-0.45, 0.6, 0.66)) * mat3(viewMatrix);
+  float light = 0.25 + 0.08 * normal.y + 0.56 * max(dot(normal, key), 0.0) + 0.24 * (1.0 - rim);
+  float gloss = 1.0 - roughness;
+  float highlight = pow(max(dot(normal, normalize(key + toEye)), 0.0), 8.0 + 90.0 * gloss);
+
+  return albedo * light + mix(vec3(0.15), 0.6 * albedo, metalness) * gloss * highlight +
+         0.04 * pow(rim, 4.0);
+}
+
+vec3 seen(vec3 color) {
+  return sRGBTransferOETF(vec4(clamp(color, 0.0, 1.0), 1.0)).rgb;
+}
+
+#else
+
 vec3 lit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
   vec3 light = mix(vec3(0.02, 0.022, 0.045), vec3(0.05, 0.07, 0.17), 0.5 + 0.5 * normal.y);
   light += KEY * max(dot(normal, KEY_DIRECTION), 0.0);
@@ -44,16 +63,11 @@ vec3 lit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
   return albedo * light + KEY * shine;
 }
 
-// White lights that go round with the eye, and add up to about 1 on what faces it.
-vec3 studioLit(vec3 albedo, vec3 normal, vec3 toEye, float rim) {
-  vec3 key = normalize(vec3(-0.45, 0.6, 0.66)) * mat3(viewMatrix);
-  float light = 0.25 + 0.08 * normal.y + 0.56 * max(dot(normal, key), 0.0) + 0.24 * (1.0 - rim);
-  float gloss = 1.0 - roughness;
-  float highlight = pow(max(dot(normal, normalize(key + toEye)), 0.0), 8.0 + 90.0 * gloss);
-
-  return albedo * light + mix(vec3(0.15), 0.6 * albedo, metalness) * gloss * highlight +
-         0.04 * pow(rim, 4.0);
+vec3 seen(vec3 color) {
+  return develop(throughMist(color, vPosition));
 }
+
+#endif
 
 void main() {
   vec4 base = baseColor;
@@ -88,17 +102,11 @@ void main() {
 #elif defined(LOOK_UNLIT)
   vec3 color = albedo;
 #else
-  vec3 color = emissive;
-
-  if (studio) {
-    color += studioLit(albedo, normal, toEye, rim);
-  } else {
-    color += lit(albedo, normal, toEye, rim);
-  }
+  vec3 color = lit(albedo, normal, toEye, rim) + emissive;
 
   // What was swallowed shines through where the skin is stretched.
   color += vTint * vPaint * smoothstep(0.05, 2.0, vSwell) * (0.1 + 1.3 * (1.0 - rim) * (1.0 - rim));
 #endif
 
-  gl_FragColor = vec4(studio ? faithfully(color) : develop(throughMist(color, vPosition)), opacity);
+  gl_FragColor = vec4(seen(color), opacity);
 }

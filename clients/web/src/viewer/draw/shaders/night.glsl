@@ -28,10 +28,6 @@ vec3 develop(vec3 color) {
   return pow(1.0 - exp(-1.6 * max(color, 0.0)), vec3(0.56)) + grain();
 }
 
-vec3 faithfully(vec3 color) {
-  return sRGBTransferOETF(vec4(clamp(color, 0.0, 1.0), 1.0)).rgb;
-}
-
 // Where the line from the eye along `ray` meets the ground.
 vec3 groundAlong(vec3 ray) {
   return cameraPosition + ray * max(cameraPosition.y - groundLevel, 0.05) / max(-ray.y, 1e-4);
