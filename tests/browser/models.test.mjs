@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { viewerIs } from "../support/browser.mjs";
 import { triangleObj } from "../support/fixtures.mjs";
-import { about, dot, inverse, multiply, subtract } from "../support/poses.mjs";
+import { about, add, dot, inverse, multiply, subtract, times } from "../support/poses.mjs";
 import { scratchFolder, startServer, until } from "../support/server.mjs";
 import { BLUE, JOINTS, ORANGE, ribbonGltf } from "./ribbon.mjs";
 import { colorAt, nextPicture, pixelOf, server, visit } from "./support.mjs";
@@ -178,18 +178,24 @@ for (const { hand, handOf, paused, bone } of [
   });
 }
 
-test("a file goes up and its pose comes down, on a server that needs a token", async (t) => {
+test("a translucent model goes up and its pose comes down, on a server that needs a token", async (t) => {
   const token = "a-token-of-some-length-0123456789";
   const guarded = await startServer({ env: { OBAKE_ADMIN_TOKEN: token } });
   const ask = (method, path, body) =>
     guarded.ok(method, `/v1/scenes/ribbon.gltf${path}`, body, { authorization: `Bearer ${token}` });
   const page = await visit(t, `#token=${token}`, { ...WIDE, url: guarded.url, ready: false });
+  const gltf = JSON.parse(ribbonGltf());
 
+  gltf.materials[0].alphaMode = "BLEND";
+  gltf.materials[0].pbrMetallicRoughness.baseColorFactor = [1, 1, 1, 0.5];
   t.after(() => guarded.stop());
   await page.getByText("No scene is running").waitFor();
-  await drop(page, written(scratchFolder(), "ribbon.gltf", ribbonGltf()));
+  await drop(page, written(scratchFolder(), "ribbon.gltf", JSON.stringify(gltf)));
   await sceneShows(page, "ribbon.gltf");
   await ask("PATCH", "", { paused: true });
+
+  const [top, wall] = [await colorAt(page, [0, 2.5, 0]), await colorAt(page, [0.8, 2.5, 0])];
+  assert.ok(near(top, times(add(ORANGE, wall), 0.5), 5), `it is ${top} before ${wall}`);
 
   for (const [label, format] of Object.entries({ GLB: "glb", COLLADA: "dae" })) {
     const starting = page.waitForEvent("download");
