@@ -185,20 +185,20 @@ export function shaderSteps(definition: Definition, rig: Rig | undefined): Step[
   ];
 }
 
-/** The mean of the normals of each point's triangles, weighted by area. */
+/** The mean of the normals of each point's triangles, weighted by their angles at it. */
 function pointNormals(positions: Vector[], corners: Uint32Array): Vector3[] {
   const points = positions.map((position) => new Vector3(...position));
   const normals = positions.map(() => new Vector3(0, 1e-20, 0));
-  const [normal, edge] = [new Vector3(), new Vector3()];
+  const [normal, ahead, behind] = [new Vector3(), new Vector3(), new Vector3()];
 
   for (let first = 0; first < corners.length; first += 3) {
-    const triangle = [...corners.subarray(first, first + 3)];
-    const [a, b, c] = triangle.map((point) => points[point]);
+    for (let corner = 0; corner < 3; corner++) {
+      const indexAt = (step: number) => corners[first + ((corner + step) % 3)] ?? 0;
+      const [a, b, c] = [points[indexAt(0)], points[indexAt(1)], points[indexAt(2)]];
 
-    if (a && b && c) {
-      normal.subVectors(b, a).cross(edge.subVectors(c, a));
-      for (const point of triangle) {
-        normals[point]?.add(normal);
+      if (a && b && c) {
+        normal.crossVectors(ahead.subVectors(b, a), behind.subVectors(c, a)).normalize();
+        normals[indexAt(0)]?.addScaledVector(normal, ahead.angleTo(behind));
       }
     }
   }
