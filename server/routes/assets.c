@@ -56,6 +56,16 @@ static void free_upload(void *state)
     ob_buffer_free(&upload->summary);
 }
 
+static bool check_vacancy(call *self)
+{
+    ob_buffer summary = {0};
+    bool exists =
+        catalog_describe_asset(self->service->catalog, self->names[0], &summary, &self->error);
+
+    ob_buffer_free(&summary);
+    return exists ? call_may_replace(self, "asset") : self->error.code == OB_NOT_FOUND;
+}
+
 static bool store_upload(call *self)
 {
     asset_upload *upload = OB_ARENA_NEW(self->arena, asset_upload, 1);
@@ -73,7 +83,7 @@ static bool store_upload(call *self)
     };
     self->state = upload;
     self->free_state = free_upload;
-    return catalog_store_asset(self->service->catalog, upload, &self->error);
+    return check_vacancy(self) && catalog_store_asset(self->service->catalog, upload, &self->error);
 }
 
 // Gives a running scene the document that has an asset's new content. Nobody waits for it, since

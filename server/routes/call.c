@@ -206,6 +206,12 @@ bool call_header_matches(const call *self, const char *header, const char *etag)
     return tags != NULL && (strcmp(tags, "*") == 0 || strstr(tags, etag) != NULL);
 }
 
+bool call_may_replace(call *self, const char *what)
+{
+    return !http_header_has(self->request, "If-None-Match", "*") ||
+           ob_fail(&self->error, OB_STALE, "The %s \"%s\" exists already.", what, self->names[0]);
+}
+
 bool call_is_cached(call *self, const char *etag)
 {
     ob_buffer_format(&self->headers, "ETag: %s\r\n", etag);

@@ -77,6 +77,9 @@ bool call_number(call *self, const char *name, ob_range range, bool whole, doubl
 // The index of the system that `?axes=` names; ours if it is absent.
 bool call_axes(call *self, uint32_t *axes);
 
+// With `If-None-Match: *`, a PUT may only create. Fails if that forbids it.
+bool call_may_replace(call *self, const char *what);
+
 // Sends the ETag. True, and the response is 304, if the client has that version already.
 bool call_is_cached(call *self, const char *etag);
 

@@ -33,6 +33,11 @@ static void forget_unrestored(service *app, const char *name)
 
 static bool store_start(call *self)
 {
+    bool exists = catalog_document(self->service->catalog, self->names[0], &self->error) != NULL;
+
+    if (exists && !call_may_replace(self, "scene")) {
+        return false;
+    }
     return call_parse_body(self) && catalog_start_scene(self->service->catalog, self->names[0],
                                                         self->json, &self->start, &self->error);
 }

@@ -151,3 +151,18 @@ testServer("the 257th scene", async (server) => {
   assert.match(assertProblem(await put("more"), 422, "limit").detail, /256/);
   assert.equal((await put("0-0")).status, 200);
 });
+
+testServer(
+  "If-None-Match: * creates a scene or an asset, and never replaces one",
+  async (server) => {
+    const onlyNew = { "if-none-match": "*" };
+
+    for (const [path, body] of [
+      ["/v1/scenes/s", { entities: {} }],
+      ["/v1/assets/a", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"],
+    ]) {
+      assert.equal((await server.request("PUT", path, body, onlyNew)).status, 201);
+      assertProblem(await server.request("PUT", path, body, onlyNew), 412, "stale");
+    }
+  },
+);

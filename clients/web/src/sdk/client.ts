@@ -45,6 +45,8 @@ const entityPath = (scene: string, name: string) =>
   `${scenePath(scene)}/entities/${encodeURIComponent(name)}`;
 const axesQuery = ({ axes }: InAxes) => (axes ? `?axes=${encodeURIComponent(axes)}` : "");
 
+type OnlyNew = Pick<Conditions, "ifNew">;
+
 function conditionHeaders({ ifMatch, ifNew }: Conditions): HeaderValues {
   return { ...(ifMatch && { "If-Match": ifMatch }), ...(ifNew && { "If-None-Match": "*" }) };
 }
@@ -90,9 +92,9 @@ export class Client {
     return this.call("GET", scenePath(name));
   }
 
-  /** Starts at tick 0, in place of any scene of that name. */
-  putScene(name: string, source: SceneSource): Promise<Reply.SceneSummary> {
-    return this.call("PUT", scenePath(name), source);
+  /** Starts at tick 0, in place of any scene of that name, unless `ifNew` forbids that. */
+  putScene(name: string, source: SceneSource, options: OnlyNew = {}): Promise<Reply.SceneSummary> {
+    return this.call("PUT", scenePath(name), source, conditionHeaders(options));
   }
 
   /** An array is a JSON Patch, and an object a Merge Patch. */
@@ -186,10 +188,11 @@ export class Client {
   async putAsset(
     name: string,
     file: string | Blob | BufferSource,
-    options: UploadOptions = {},
+    options: UploadOptions & OnlyNew = {},
   ): Promise<Reply.Asset> {
     const url = new URL(assetPath(name) + axesQuery(options), this.base);
-    const request = upload(url, file, this.authorization, options.onProgress);
+    const headers = { ...this.authorization, ...conditionHeaders(options) };
+    const request = upload(url, file, headers, options.onProgress);
 
     return jsonOf(await responseOrThrow(url, request));
   }

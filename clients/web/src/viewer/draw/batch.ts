@@ -74,7 +74,7 @@ export class Batch {
     const layer = model.isGhost ? Layer.ghost : Layer.solid;
     const uniforms = { ...modelUniforms(model), records: this.texture };
 
-    // Parts share their vertices, but batches must not: disposing of one frees its buffers.
+    // Batches must not share attributes: disposing of one frees its buffers.
     const copies = new Map<object, BufferAttribute>();
 
     const meshOf = (part: Part): PartMesh => {

@@ -120,9 +120,13 @@ export class Opener {
 
     onProgress(0);
 
-    const asset = await client.putAsset(name, file, { axes: axes || undefined, onProgress });
+    const asset = await client.putAsset(name, file, {
+      axes: axes || undefined,
+      onProgress,
+      ifNew: true,
+    });
 
-    await client.putScene(name, sceneFor(asset)).catch(async (error) => {
+    await client.putScene(name, sceneFor(asset), { ifNew: true }).catch(async (error) => {
       await client.deleteAsset(name).catch(() => {});
       throw error;
     });
