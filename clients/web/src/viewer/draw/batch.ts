@@ -28,6 +28,12 @@ export interface Instance {
   mirrored: boolean;
 }
 
+export interface Role {
+  occluder: boolean;
+  /** It shines in its own colours, which the night would otherwise swallow. */
+  luminous: boolean;
+}
+
 type PartMesh = Mesh<InstancedBufferGeometry, ShaderMaterial>;
 
 function modelUniforms({ bounds: { min, max }, rig }: Model) {
@@ -69,7 +75,7 @@ export class Batch {
   private readonly meshes: Map<Part, PartMesh>;
   private instances: Instance[] = [];
 
-  constructor(model: Model, steps: Step[], occluder: boolean, night: Night) {
+  constructor(model: Model, steps: Step[], { occluder, luminous }: Role, night: Night) {
     const vertexShader = `${stackSource(steps)}\n${modelVertex}`;
     const layer = model.isGhost ? Layer.ghost : Layer.solid;
     const uniforms = { ...modelUniforms(model), records: this.texture };
@@ -81,7 +87,7 @@ export class Batch {
       const { surface } = part;
       const geometry = new InstancedBufferGeometry();
       const material = night.material(vertexShader, modelFragment, {
-        defines: { ...definesOf(surface), STUDIO: night.studio },
+        defines: { ...definesOf(surface), STUDIO: night.studio, LUMINOUS: luminous },
         uniforms: { ...uniforms, ...surfaceUniforms(surface) },
         transparent: !occluder && (model.isGhost || surface.blends),
         colorWrite: !occluder,

@@ -30,6 +30,8 @@ export interface Actor {
 
 export interface Drawing {
   model: Model;
+  /** It is the built-in ghost, or any model that flies as one. */
+  haunts: boolean;
   /** From the model's space to the entity's. */
   placement: Matrix4;
   steps: Step[];
@@ -147,7 +149,7 @@ export class Cast {
       const definition = definitionOf(scene, name) ?? {};
       const drawn = drawings.get(definition) ?? this.drawingOf(definition, scene, spare);
       const { player } = origin;
-      const tint = drawn?.model.isGhost ? ghostColor(name) : playerColor(player, me);
+      const tint = drawn?.haunts ? ghostColor(name) : playerColor(player, me);
       const bare = !drawn && !dressed.has(origin.definition) && !dressed.has(name);
 
       drawings.set(definition, drawn);
@@ -169,6 +171,8 @@ export class Cast {
     }
 
     const occluder = definition.occluder ?? false;
+    const flies = definition.motion?.some(({ type }) => type === "flight") ?? false;
+    const role = { occluder, luminous: flies && !model.isGhost };
     const steps = this.isStreamed(definition, scene)
       ? [streamedStep(model.corners)]
       : shaderSteps(definition, model.rig);
@@ -177,11 +181,11 @@ export class Cast {
 
     const batchFor = (coarse: boolean) => {
       const glsl = steps.map((step) => step.glsl);
-      const key = JSON.stringify([model.id, coarse, occluder, this.stage.night.studio, glsl]);
+      const key = JSON.stringify([model.id, coarse, role, this.stage.night.studio, glsl]);
       const batch =
         this.batches.get(key) ??
         spare.get(key) ??
-        new Batch(coarse ? coarseModel(model) : model, steps, occluder, this.stage.night);
+        new Batch(coarse ? coarseModel(model) : model, steps, role, this.stage.night);
 
       this.batches.set(key, batch);
       this.group.add(batch.group);
@@ -190,6 +194,7 @@ export class Cast {
 
     return {
       model,
+      haunts: flies || model.isGhost,
       placement,
       steps,
       batch: batchFor(false),

@@ -38,14 +38,14 @@ export class Effects {
       const state = sample.entities.get(actor.name);
       return state?.visible && !actor.definition.occluder ? [{ actor, state }] : [];
     });
-    const ghosts = shown.filter(({ actor }) => actor.drawn?.model.isGhost);
+    const ghosts = shown.filter(({ actor }) => actor.drawn?.haunts);
 
     this.time = sample.time;
     this.night.begin(sample.time);
     this.updateBeams(shown, elapsed);
 
     for (const { actor, state } of shown) {
-      if (actor.drawn && !actor.drawn.model.isGhost) {
+      if (actor.drawn && !actor.drawn.haunts) {
         this.lighting.addShadow(actor, state);
         this.lighting.addGlows(actor, actor.drawn.model, state);
       }
@@ -107,8 +107,8 @@ export class Effects {
   private addGhost(actor: Actor, state: EntityState, share: number, passed: number): void {
     const { tint: color } = actor;
     const centre = new Vector3(...state.position);
-    const size =
-      (actor.drawn?.model.bounds.getSize(new Vector3()).y ?? 1) * Math.abs(state.scale[1]);
+    const bounds = actor.drawn?.model.bounds.clone().applyMatrix4(actor.drawn.placement);
+    const size = Math.max(...(bounds?.getSize(new Vector3()) ?? [1])) * Math.abs(state.scale[1]);
     const funnel = state.deformers?.find((deformer) => deformer.type === "funnel");
     const left = funnel?.space
       ? centre.distanceTo(new Vector3(...funnel.space.position))

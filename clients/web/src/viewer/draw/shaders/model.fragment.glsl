@@ -104,6 +104,10 @@ void main() {
 #else
   vec3 color = lit(albedo, normal, toEye, rim) + emissive;
 
+#ifdef LUMINOUS
+  color += albedo * (1.0 + 0.3 * dot(normal, KEY_DIRECTION)) + vTint * (0.12 + rim * rim * rim);
+#endif
+
   // What was swallowed shines through where the skin is stretched.
   color += vTint * vPaint * smoothstep(0.05, 2.0, vSwell) * (0.1 + 1.3 * (1.0 - rim) * (1.0 - rim));
 #endif
