@@ -4,7 +4,7 @@
 # Warnings fail the tests and the linter, but not a user's build with a compiler that has new ones.
 WERROR ?= -Werror
 WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-            -Wformat=2 -Wno-format-nonliteral -Wno-format-truncation
+            -Wformat=2 -Wno-format-nonliteral -Wno-format-truncation -Wno-unknown-warning-option
 
 # Without contraction, a * b + c rounds the same way on every processor.
 BASE_FLAGS := -std=c17 -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden $(WARNINGS)

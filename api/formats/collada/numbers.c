@@ -18,7 +18,7 @@ static size_t count_words(const ob_xml *element)
     size_t count = element->text_size > 0;
 
     for (size_t i = 1; i < element->text_size; i++) {
-        count += is_blank(element->text[i - 1]) & !is_blank(element->text[i]);
+        count += is_blank(element->text[i - 1]) && !is_blank(element->text[i]);
     }
     return count;
 }
