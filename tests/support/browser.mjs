@@ -20,6 +20,8 @@ export function launchBrowser() {
   return chromium.launch({
     executablePath: findChromium(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    // Without a UTF-8 locale, as on a bare system, Chromium cannot open a file named in Japanese.
+    env: { ...process.env, LC_ALL: "C.UTF-8" },
   });
 }
 
