@@ -6,6 +6,7 @@ import { badReply, ObakeError, responseOrThrow, unreachable } from "./problem";
 
 /** The part of a WebSocket that the browsers' and the `ws` package's have in common. */
 export interface Socket {
+  readonly readyState: number;
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
   addEventListener(type: "close", listener: (event: { code: number }) => void): void;
   addEventListener(type: "error", listener: () => void): void;
@@ -35,6 +36,7 @@ const LAST_RETRY_MS = 8000;
 const BEAT_MS = 2000;
 const SILENT_BEATS = 8;
 
+const SOCKET_OPEN = 1;
 const SCENE_DELETED = 1000;
 
 /** A browser hides the status of a failed upgrade, so this asks again by plain HTTP. */
@@ -93,10 +95,12 @@ export class Connection {
 
   /** False if there is no open stream to send it on. */
   send(message: ClientMessage): boolean {
-    if (this.greeted) {
-      this.socket?.send(encode(message));
+    // A socket starts closing some time before its `close` event says so.
+    if (!this.greeted || this.socket?.readyState !== SOCKET_OPEN) {
+      return false;
     }
-    return this.greeted;
+    this.socket.send(encode(message));
+    return true;
   }
 
   close(problem?: ObakeError): void {
