@@ -177,10 +177,7 @@ paths:
       summary: Store a document as the next revision
       parameters:
         - $ref: "#/components/parameters/IfMatch"
-        - name: If-None-Match
-          in: header
-          description: With `*`, the request is refused if the name is taken.
-          schema: { type: string }
+        - $ref: "#/components/parameters/OnlyNew"
       requestBody:
         required: true
         content:
@@ -264,6 +261,8 @@ paths:
       operationId: putScene
       tags: [Scenes]
       summary: Start a scene at tick 0, in a new epoch
+      parameters:
+        - $ref: "#/components/parameters/OnlyNew"
       requestBody:
         required: true
         content:
@@ -283,6 +282,7 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Summary" }
+        "412": { $ref: "#/components/responses/Stale" }
         "422": { $ref: "#/components/responses/Invalid" }
         default: { $ref: "#/components/responses/Problem" }
     patch:
@@ -547,6 +547,7 @@ paths:
       summary: Upload a model, a zip of one, or a windows file
       description: The file is recognised by its content, whatever its name and `Content-Type`.
       parameters:
+        - $ref: "#/components/parameters/OnlyNew"
         - name: axes
           in: query
           description: What a file that declares none (OBJ, windows) was made in.
@@ -573,6 +574,7 @@ paths:
         "409":
           $ref: "#/components/responses/Problem"
           description: The new file would break a running scene.
+        "412": { $ref: "#/components/responses/Stale" }
         "413":
           $ref: "#/components/responses/Problem"
           description: The file is larger than 256 MiB.
@@ -637,6 +639,11 @@ components:
       in: query
       description: The axes and units of positions and rotations, both ways. `gltf` by default.
       schema: { $ref: "#/components/schemas/Axes" }
+    OnlyNew:
+      name: If-None-Match
+      in: header
+      description: With `*`, the request is refused if the name is taken.
+      schema: { type: string }
     IfMatch:
       name: If-Match
       in: header

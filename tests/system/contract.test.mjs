@@ -60,6 +60,7 @@ testServer("every operation answers as described", async (server) => {
 
     [201, "PUT", "/v1/assets/a", triangleObj()],
     [200, "PUT", "/v1/assets/a", triangleObj(2)],
+    [412, "PUT", "/v1/assets/a", triangleObj(), { "if-none-match": "*" }],
     [201, "PUT", "/v1/assets/w", twoWindows],
     [415, "PUT", "/v1/assets/a", "%PDF-1.4\n"],
     [422, "PUT", "/v1/assets/a", "v 0 0 0\nf 1 2 3\n"],
@@ -81,6 +82,7 @@ testServer("every operation answers as described", async (server) => {
     [201, "PUT", "/v1/scenes/s", { preset: "p" }],
     [200, "PUT", "/v1/scenes/s", document],
     [400, "PUT", "/v1/scenes/s", "{"],
+    [412, "PUT", "/v1/scenes/s", document, { "if-none-match": "*" }],
     [200, "PATCH", "/v1/scenes/s", { entities: { more: {} } }],
     [409, "PATCH", "/v1/scenes/s", [{ op: "test", path: "/seed", value: 0 }]],
     [200, "GET", "/v1/scenes"],
