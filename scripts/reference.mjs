@@ -15,6 +15,10 @@ function valuesOf({ type, minimum, maximum, choices, unit }) {
     vector: "`[x, y, z]`",
     points: "`[[x, y, z], …]`",
     entity: "a name",
+    colliders: "an array of names",
+    joints: "an array of names",
+    curve: "`[[x, y], …]`",
+    lifetime: `\`"never"\`, or ${minimum} to ${maximum}`,
     clip: "a name or an index",
     windows: "a name or an object",
   };

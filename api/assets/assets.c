@@ -26,7 +26,9 @@ static const struct builtin {
     {OB_BUILTIN_PREFIX "ghost", ob_ghost_model, NULL},
     {OB_BUILTIN_PREFIX "hose", ob_hose_model, NULL},
     {OB_BUILTIN_PREFIX "humanoid", ob_humanoid_model, NULL},
+    {OB_BUILTIN_PREFIX "jelly", ob_jelly_model, NULL},
     {OB_BUILTIN_PREFIX "plane", ob_plane_model, NULL},
+    {OB_BUILTIN_PREFIX "snow", ob_snow_model, NULL},
     {OB_BUILTIN_PREFIX "sphere", ob_sphere_model, NULL},
     {OB_BUILTIN_PREFIX "torus", ob_torus_model, NULL},
 };

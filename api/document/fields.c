@@ -33,7 +33,8 @@ const ob_field ob_entity_fields[] = {
     {"model_transform", REFERENCE("transform"),
      "Turns, scales and shifts the model to fit: forward is +Z."},
     {"occluder", FLAG, "The model hides what is behind it, without being drawn."},
-    {"collider", REFERENCE("collider"), "A solid that ghosts and chains bump into."},
+    {"collider", REFERENCE("collider"),
+     "A solid that ghosts and chains bump into, and that can dent meshes."},
     {"motion", STACK("motion"), "What moves the entity, in order."},
     {"deformers", STACK("deformer"), "What moves its model's points, in order."},
     {0},
@@ -56,9 +57,9 @@ const ob_field ob_anchor_fields[] = {
     OB_PARAMETER(NUMBER, ob_shape_values, radius), \
         .fallback = 0.5, .unit = "m", .range = {0, 1e6}, .help = "Before the entity's scale."
 
-const char *const ob_shape_names[] = {"plane", "sphere", "capsule", "box", NULL};
+const char *const ob_shape_names[] = {"plane", "sphere", "capsule", "box", "mesh", NULL};
 
-static const ob_parameter plane[] = {{0}};
+static const ob_parameter none[] = {{0}};
 static const ob_parameter sphere[] = {{RADIUS}, {0}};
 
 static const ob_parameter capsule[] = {
@@ -74,4 +75,4 @@ static const ob_parameter box[] = {
     {0},
 };
 
-const ob_parameter *const ob_shape_parameters[] = {plane, sphere, capsule, box};
+const ob_parameter *const ob_shape_parameters[] = {none, sphere, capsule, box, none};

@@ -2,10 +2,10 @@
 #include "document/reader.h"
 
 #include "base/text.h"
+#include "document/lists.h"
 #include "formats/windows/windows.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
 // The longest table, with room for a tag and the end.
@@ -23,7 +23,7 @@ bool ob_check_fields(const cJSON *json, const ob_field *table, ob_error *error)
     return ob_json_object(json, known, error);
 }
 
-// A number, an integer, a boolean or a choice. With NULL for `json`, its default.
+// A number, a lifetime, an integer, a boolean or a choice. With NULL for `json`, its default.
 static bool read_scalar(ob_reader *reader, const cJSON *json, const ob_parameter *row, void *field)
 {
     double number = row->fallback;
@@ -31,7 +31,12 @@ static bool read_scalar(ob_reader *reader, const cJSON *json, const ob_parameter
     uint32_t index = (uint32_t)fabs(row->fallback);
     bool ok = json == NULL;
 
-    if (row->type == OB_PARAMETER_NUMBER) {
+    if (row->type == OB_PARAMETER_LIFETIME && cJSON_IsString(json)) {
+        ok = strcmp(json->valuestring, "never") == 0 ||
+             ob_json_mismatch(json, "a number of seconds, or \"never\"", reader->error);
+        *(float *)field = INFINITY;
+        ob_write_text(&reader->full, row->name, "never");
+    } else if (row->type == OB_PARAMETER_NUMBER || row->type == OB_PARAMETER_LIFETIME) {
         ok = ok || ob_json_number(json, row->range.low, row->range.high, &number, reader->error);
         *(float *)field = ok ? (float)number : 0;
         ob_write_double(&reader->full, row->name, number);
@@ -51,32 +56,6 @@ static bool read_scalar(ob_reader *reader, const cJSON *json, const ob_parameter
     return ok;
 }
 
-static bool read_points(ob_reader *reader, const cJSON *json, ob_range range, ob_point_list *list)
-{
-    int count = cJSON_IsArray(json) ? cJSON_GetArraySize(json) : -1;
-
-    if (count < range.low || count > range.high) {
-        char expectation[64];
-
-        snprintf(expectation, sizeof expectation, "an array of %g to %g points", range.low,
-                 range.high);
-        return ob_json_mismatch(json, expectation, reader->error);
-    }
-
-    ob_vec3 *points = OB_ARENA_NEW(reader->arena, ob_vec3, (size_t)count);
-    if (points == NULL) {
-        return ob_fail_memory(reader->error);
-    }
-
-    list->items = points;
-    for (const cJSON *item = json->child; item != NULL; item = item->next, list->count++) {
-        if (!ob_json_vec3(item, &points[list->count], reader->error)) {
-            return ob_fail_within_index(reader->error, list->count);
-        }
-    }
-    return true;
-}
-
 static bool read_link(ob_reader *reader, const cJSON *json, const ob_parameter *row,
                       ob_entry *entry, uint32_t *number)
 {
@@ -90,6 +69,24 @@ static bool read_link(ob_reader *reader, const cJSON *json, const ob_parameter *
         .name = ob_arena_text(reader->arena, name), .field = row->name, .motion = row->motion};
     *number = entry->link_count++;
     return link->name != NULL || ob_fail_memory(reader->error);
+}
+
+static bool read_colliders(ob_reader *reader, const cJSON *json, const ob_parameter *row,
+                           ob_entry *entry, uint32_t *count)
+{
+    if (!cJSON_IsArray(json)) {
+        return ob_json_mismatch(json, "an array of entities' names", reader->error);
+    }
+    for (const cJSON *item = json->child; item != NULL; item = item->next, ++*count) {
+        uint32_t number;
+
+        if (!read_link(reader, item, row, entry, &number)) {
+            return ob_fail_within_index(reader->error, *count);
+        }
+        entry->links[number].is_collider = true;
+        entry->links[number].item = *count;
+    }
+    return true;
 }
 
 static bool read_windows(ob_reader *reader, const cJSON *json, const ob_windows **windows)
@@ -152,11 +149,24 @@ static bool read_parameter(ob_reader *reader, const cJSON *json, const ob_parame
         ok = ok || ob_json_vec3(json, &vector->value, reader->error);
         break;
     case OB_PARAMETER_POINTS:
-        ok = ok || read_points(reader, json, row->range, field);
+        ok = ok || ob_read_points(reader, json, row->range, field);
         break;
     case OB_PARAMETER_ENTITY:
         *(uint32_t *)field = OB_NONE;
         ok = ok || read_link(reader, json, row, entry, field);
+        break;
+    case OB_PARAMETER_COLLIDERS:
+        ok = ok || read_colliders(reader, json, row, entry, field);
+        break;
+    case OB_PARAMETER_JOINTS:
+        ok = ok || ob_read_joints(reader, json, row->range, field);
+        break;
+    case OB_PARAMETER_CURVE:
+        if (json == NULL) {
+            *(ob_curve *)field = *row->curve;
+            ob_write_curve(&reader->full, row->name, row->curve);
+        }
+        ok = ok || ob_read_curve(reader, json, row->range, field);
         break;
     case OB_PARAMETER_WINDOWS:
         ok = ok || read_windows(reader, json, field);
@@ -184,6 +194,9 @@ bool ob_read_parameters(ob_reader *reader, const cJSON *json, const char *tag,
         assert(i + 2 < KEY_LIMIT);
         known[i + 1] = table[i].name;
         links += table[i].type == OB_PARAMETER_ENTITY;
+        if (table[i].type == OB_PARAMETER_COLLIDERS) {
+            links += (size_t)cJSON_GetArraySize(ob_json_member(json, table[i].name));
+        }
     }
     if (!ob_json_object(json, known, reader->error)) {
         return false;

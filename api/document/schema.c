@@ -1,21 +1,27 @@
 #include "document/schema.h"
 
 #include "document/fields.h"
+#include "document/lists.h"
 #include "scene/kinds.h"
+
+#include <stdio.h>
 
 static bool is_numeric(const ob_parameter *row)
 {
-    return row->type == OB_PARAMETER_NUMBER || row->type == OB_PARAMETER_INTEGER;
+    return row->type == OB_PARAMETER_NUMBER || row->type == OB_PARAMETER_INTEGER ||
+           row->type == OB_PARAMETER_LIFETIME;
 }
 
 static const char *type_name(const ob_parameter *row)
 {
     static const char *const names[] = {
-        [OB_PARAMETER_NUMBER] = "number",   [OB_PARAMETER_INTEGER] = "integer",
-        [OB_PARAMETER_BOOLEAN] = "boolean", [OB_PARAMETER_CHOICE] = "choice",
-        [OB_PARAMETER_VECTOR] = "vector",   [OB_PARAMETER_POINTS] = "points",
-        [OB_PARAMETER_ENTITY] = "entity",   [OB_PARAMETER_WINDOWS] = "windows",
-        [OB_PARAMETER_CLIP] = "clip",
+        [OB_PARAMETER_NUMBER] = "number",     [OB_PARAMETER_INTEGER] = "integer",
+        [OB_PARAMETER_BOOLEAN] = "boolean",   [OB_PARAMETER_CHOICE] = "choice",
+        [OB_PARAMETER_VECTOR] = "vector",     [OB_PARAMETER_POINTS] = "points",
+        [OB_PARAMETER_ENTITY] = "entity",     [OB_PARAMETER_WINDOWS] = "windows",
+        [OB_PARAMETER_CLIP] = "clip",         [OB_PARAMETER_COLLIDERS] = "colliders",
+        [OB_PARAMETER_JOINTS] = "joints",     [OB_PARAMETER_CURVE] = "curve",
+        [OB_PARAMETER_LIFETIME] = "lifetime",
     };
 
     return names[row->type];
@@ -41,6 +47,8 @@ static void write_default_and_range(ob_writer *writer, const ob_parameter *row)
         ob_write_bool(writer, "default", row->fallback != 0);
     } else if (row->type == OB_PARAMETER_CHOICE) {
         ob_write_text(writer, "default", row->choices[(size_t)row->fallback]);
+    } else if (row->type == OB_PARAMETER_CURVE) {
+        ob_write_curve(writer, "default", row->curve);
     }
 }
 
@@ -93,6 +101,29 @@ void ob_write_kinds(ob_writer *writer)
     ob_write_object_end(writer);
 }
 
+// `items` is the schema of each.
+static void write_array_of(ob_writer *writer, const char *items, ob_range count)
+{
+    ob_write_text(writer, "type", "array");
+    ob_write_raw(writer, "items", items);
+    ob_write_double(writer, "minItems", count.low);
+    if (count.high > 0) {
+        ob_write_double(writer, "maxItems", count.high);
+    }
+}
+
+static void write_curve_keys(ob_writer *writer, ob_range range)
+{
+    char key[256];
+
+    snprintf(key, sizeof key,
+             "{\"type\":\"array\",\"minItems\":2,\"maxItems\":2,\"prefixItems\":["
+             "{\"type\":\"number\",\"minimum\":0,\"maximum\":1},"
+             "{\"type\":\"number\",\"minimum\":%d,\"maximum\":%d}]}",
+             (int)range.low, (int)range.high);
+    write_array_of(writer, key, (ob_range){1, OB_CURVE_KEY_LIMIT});
+}
+
 static void write_property(ob_writer *writer, const ob_parameter *row)
 {
     ob_write_object(writer, row->name);
@@ -117,10 +148,17 @@ static void write_property(ob_writer *writer, const ob_parameter *row)
                      "[{\"$ref\":\"#/$defs/name\"},{\"type\":\"integer\",\"minimum\":0}]");
         break;
     case OB_PARAMETER_POINTS:
-        ob_write_text(writer, "type", "array");
-        ob_write_raw(writer, "items", "{\"$ref\":\"#/$defs/vector\"}");
-        ob_write_double(writer, "minItems", row->range.low);
-        ob_write_double(writer, "maxItems", row->range.high);
+        write_array_of(writer, "{\"$ref\":\"#/$defs/vector\"}", row->range);
+        break;
+    case OB_PARAMETER_COLLIDERS:
+    case OB_PARAMETER_JOINTS:
+        write_array_of(writer, "{\"$ref\":\"#/$defs/name\"}", row->range);
+        break;
+    case OB_PARAMETER_CURVE:
+        write_curve_keys(writer, row->range);
+        break;
+    case OB_PARAMETER_LIFETIME:
+        ob_write_raw(writer, "anyOf", "[{\"type\":\"number\"},{\"const\":\"never\"}]");
         break;
     default:
         ob_write_text(writer, "type", type_name(row));

@@ -67,13 +67,18 @@ static void report_vectors(ob_report *report, const char *name, const ob_vec3 *v
     ob_write_array_end(writer_of(report));
 }
 
-static void write_slot(ob_writer *writer, const ob_slot *slot)
+static json_report report_to(ob_writer *writer)
 {
-    json_report report = {
+    return (json_report){
         .base = {report_number, report_integer, report_boolean, report_text, report_vector,
                  report_transform, report_numbers, report_vectors},
         .writer = writer,
     };
+}
+
+static void write_slot(ob_writer *writer, const ob_slot *slot)
+{
+    json_report report = report_to(writer);
 
     if (slot->kind->report != NULL) {
         slot->kind->report(slot, &report.base);
@@ -185,9 +190,43 @@ void ob_write_state(ob_writer *writer, const ob_scene *scene, uint64_t epoch)
     ob_write_object_end(writer);
 }
 
-void ob_write_points(ob_writer *writer, const char *key, const ob_points *points)
+static void write_contacts(ob_writer *writer, const ob_entity *entity)
 {
-    ob_write_array(writer, key);
+    json_report report = report_to(writer);
+    const char *warnings[OB_STACK_LIMIT];
+    uint32_t count = 0;
+
+    for (uint32_t i = entity->definition->motion_count; i < entity->definition->entry_count; i++) {
+        const ob_slot *slot = &entity->slots[i];
+
+        if (slot->kind->report_contact == NULL) {
+            continue;
+        }
+        if (count == 0) {
+            ob_write_array(writer, "contacts");
+        }
+        ob_write_object(writer, NULL);
+        warnings[count++] = slot->kind->report_contact(slot, &report.base);
+        ob_write_object_end(writer);
+    }
+    if (count == 0) {
+        return;
+    }
+    ob_write_array_end(writer);
+
+    ob_write_array(writer, "warnings");
+    for (uint32_t i = 0; i < count; i++) {
+        if (warnings[i] != NULL) {
+            ob_write_text(writer, NULL, warnings[i]);
+        }
+    }
+    ob_write_array_end(writer);
+}
+
+void ob_write_points(ob_writer *writer, const ob_entity *entity, const ob_points *points)
+{
+    write_contacts(writer, entity);
+    ob_write_array(writer, "positions");
     for (uint32_t i = 0; i < points->count; i++) {
         ob_write_point(writer, NULL, ob_points_get(points, i));
     }
@@ -295,7 +334,7 @@ bool ob_write_mesh(ob_writer *writer, ob_scene *scene, const ob_entity *entity, 
     ob_model_normals(model, points, &normals);
     ob_write_object(writer, NULL);
     ob_write_integer(writer, "tick", ob_scene_world(scene)->tick);
-    ob_write_points(writer, "positions", points);
+    ob_write_points(writer, entity, points);
     write_surface(writer, model, &normals, ob_matrix_mirrors(&place));
     ob_write_object_end(writer);
 

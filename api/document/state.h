@@ -11,7 +11,9 @@ void ob_write_moment(ob_writer *writer, const ob_world *world, uint64_t epoch);
 // An entity's state, into an object that is open.
 void ob_write_entity(ob_writer *writer, const ob_entity *entity);
 
-void ob_write_points(ob_writer *writer, const char *key, const ob_points *points);
+// What ob_scene_points gave for the entity, and what its colliders did to them, into an object that
+// is open.
+void ob_write_points(ob_writer *writer, const ob_entity *entity, const ob_points *points);
 
 // The lines are an aid to debugging. Once they have this many points, the rest are left out.
 enum {

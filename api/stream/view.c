@@ -143,7 +143,7 @@ static void write_entities(ob_writer *writer, const ob_view *view, ob_scene *sce
             ob_write_object(writer, entity->name);
             ob_write_entity(writer, entity);
             if (view->chosen.data[i] & WANTS_POINTS) {
-                ob_write_points(writer, "positions", ob_scene_points(scene, entity));
+                ob_write_points(writer, entity, ob_scene_points(scene, entity));
             }
             ob_write_object_end(writer);
         }

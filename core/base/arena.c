@@ -22,11 +22,18 @@ typedef struct kept {
     ob_arena *arena;
 } kept;
 
+struct ob_memo {
+    struct ob_memo *next;
+    _Atomic(ob_arena *) made; // NULL until then
+};
+
 struct ob_arena {
     atomic_size_t references;
     block *blocks;
     kept *kept;
-    char *free; // the unused end of the block that small pieces come from
+    ob_memo *memos;
+    const void *result; // in an arena that a memo made
+    char *free;         // the unused end of the block that small pieces come from
     size_t free_size;
 };
 
@@ -53,6 +60,9 @@ void ob_arena_release(ob_arena *arena)
     }
     for (kept *other = arena->kept; other != NULL; other = other->next) {
         ob_arena_release(other->arena);
+    }
+    for (ob_memo *memo = arena->memos; memo != NULL; memo = memo->next) {
+        ob_arena_release(atomic_load(&memo->made));
     }
     while (arena->blocks != NULL) {
         block *next = arena->blocks->next;
@@ -152,4 +162,35 @@ char *ob_arena_format(ob_arena *arena, const char *format, ...)
         va_end(arguments);
     }
     return text;
+}
+
+ob_memo *ob_memo_create(ob_arena *arena)
+{
+    ob_memo *memo = OB_ARENA_NEW(arena, ob_memo, 1);
+
+    if (memo != NULL) {
+        atomic_init(&memo->made, NULL);
+        memo->next = arena->memos;
+        arena->memos = memo;
+    }
+    return memo;
+}
+
+const void *ob_memo_get(ob_memo *memo, ob_memo_maker *make, const void *source)
+{
+    ob_arena *made = atomic_load(&memo->made);
+
+    if (made != NULL) {
+        return made->result;
+    }
+
+    ob_arena *fresh = ob_arena_create();
+    if (fresh != NULL) {
+        fresh->result = make(fresh, source);
+        if (fresh->result != NULL && atomic_compare_exchange_strong(&memo->made, &made, fresh)) {
+            return fresh->result;
+        }
+    }
+    ob_arena_release(fresh);
+    return made != NULL ? made->result : NULL;
 }

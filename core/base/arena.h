@@ -26,3 +26,15 @@ void *ob_arena_copy(ob_arena *arena, const void *items, size_t count, size_t siz
 char *ob_arena_text(ob_arena *arena, const char *text);
 char *ob_arena_format(ob_arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+// Something that is derived from an arena's contents when it is first needed, and is then kept
+// with them. Any thread may ask for it.
+typedef struct ob_memo ob_memo;
+
+// Gives NULL if memory ran out.
+typedef const void *ob_memo_maker(ob_arena *arena, const void *source);
+
+ob_memo *ob_memo_create(ob_arena *arena);
+
+// Threads that ask at the same moment may each call `make`, and all get the same one's result.
+const void *ob_memo_get(ob_memo *memo, ob_memo_maker *make, const void *source);

@@ -3,6 +3,9 @@
 
 #include <stdbool.h>
 
+// Goes before a short loop in a kernel, which -O2 would leave rolled.
+#define OB_UNROLL _Pragma("GCC unroll 16")
+
 typedef enum ob_simd {
     OB_SIMD_BASELINE, // SSE2, NEON, or whatever the compiler makes of four lanes
     OB_SIMD_AVX2,

@@ -95,6 +95,18 @@ static inline ob_vec3 ob_vec3_abs(ob_vec3 v)
     return (ob_vec3){fabsf(v.x), fabsf(v.y), fabsf(v.z)};
 }
 
+// By its axis: 0, 1 or 2.
+static inline float ob_vec3_at(ob_vec3 v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+// The size of its largest coordinate.
+static inline float ob_vec3_largest(ob_vec3 v)
+{
+    return ob_max(fabsf(v.x), ob_max(fabsf(v.y), fabsf(v.z)));
+}
+
 static inline bool ob_vec3_equal(ob_vec3 a, ob_vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;

@@ -1,11 +1,13 @@
 // Wide floats, for kernels.
 //
 // A file that includes this header is compiled once for each instruction set. It names its kernel
-// with OB_KERNEL, and keeps everything else under `#if OB_FIRST_PASS`. Lanes never mix, and each
-// operation is a correctly rounded one, so the width cannot change a result.
+// with OB_KERNEL, and keeps everything else under `#if OB_FIRST_PASS`. No lane's result may depend
+// on another lane, and each operation is a correctly rounded one, so the width cannot change a
+// result.
 #pragma once
 
-#include "math/points.h"
+#include "math/batch.h"
+#include "math/quad.h"
 #include "math/simd.h"
 #include "math/transform.h"
 
@@ -104,6 +106,45 @@ static inline ob_wide ob_wide_sqrt(ob_wide value)
 #endif
 }
 
+static inline ob_wide ob_wide_abs(ob_wide value)
+{
+    return (ob_wide)((ob_wide_bits)value & INT32_MAX);
+}
+
+// Bit i is set where lane i is true.
+static inline uint32_t ob_wide_mask(ob_wide_bits mask)
+{
+#if defined(OB_X86) && OB_LANES == 16
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+#elif defined(OB_X86)
+    return (uint32_t)OB_X86(movemask)((ob_wide)mask);
+#else
+    uint32_t bits = 0;
+
+    for (int lane = 0; lane < OB_LANES; lane++) {
+        bits |= (uint32_t)(mask[lane] & 1) << lane;
+    }
+    return bits;
+#endif
+}
+
+// The least of the lanes, and the greatest.
+static inline float ob_wide_least(ob_wide value)
+{
+    ob_quad quads[OB_LANES / 4];
+
+    memcpy(quads, &value, sizeof quads);
+    for (int i = 1; i < OB_LANES / 4; i++) {
+        quads[0] = ob_quad_min(quads[0], quads[i]);
+    }
+    return ob_quad_least(quads[0]);
+}
+
+static inline float ob_wide_most(ob_wide value)
+{
+    return -ob_wide_least(-value);
+}
+
 // Clamps to [0, 1].
 static inline ob_wide ob_wide_saturate(ob_wide value)
 {
@@ -125,6 +166,64 @@ static inline ob_wide ob_wide_sin_turns(ob_wide turns)
     series = 1.0f / 120 - square * series;
     series = 1.0f / 6 - square * series;
     return x - x * square * series;
+}
+
+// The angle of (x, y) for a y that is not negative, within 2e-5. It is 0 at the origin.
+static inline ob_wide ob_wide_angle(ob_wide y, ob_wide x)
+{
+    ob_wide size = ob_wide_abs(x);
+    ob_wide t = ob_wide_min(y, size) / ob_wide_max(ob_wide_max(y, size), ob_wide_all(1e-37f));
+    ob_wide square = t * t;
+
+    // Abramowitz and Stegun, 4.4.47.
+    ob_wide series = 0.1801410f + square * (square * 0.0208351f - 0.0851330f);
+    ob_wide angle = t * (0.9998660f + square * (square * series - 0.3302995f));
+
+    angle = ob_wide_select(y > size, (float)(OB_PI / 2) - angle, angle);
+    return ob_wide_select(x < 0, (float)OB_PI - angle, angle);
+}
+
+static inline ob_wide3 ob_wide3_all(ob_vec3 v)
+{
+    return (ob_wide3){ob_wide_all(v.x), ob_wide_all(v.y), ob_wide_all(v.z)};
+}
+
+static inline ob_wide3 ob_wide3_sub(ob_wide3 a, ob_wide3 b)
+{
+    return (ob_wide3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+// a + b * factor.
+static inline ob_wide3 ob_wide3_add_scaled(ob_wide3 a, ob_wide3 b, ob_wide factor)
+{
+    return (ob_wide3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
+}
+
+static inline ob_wide ob_wide3_dot(ob_wide3 a, ob_wide3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline ob_wide3 ob_wide3_cross(ob_wide3 a, ob_wide3 b)
+{
+    return (ob_wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline ob_bounds ob_wide3_bounds(ob_wide3 point)
+{
+    return (ob_bounds){
+        {ob_wide_least(point.x), ob_wide_least(point.y), ob_wide_least(point.z)},
+        {ob_wide_most(point.x), ob_wide_most(point.y), ob_wide_most(point.z)},
+    };
+}
+
+static inline ob_wide3 ob_wide3_from_batch(const ob_batch *batch, uint32_t first)
+{
+    return (ob_wide3){
+        ob_wide_load(batch->x + first),
+        ob_wide_load(batch->y + first),
+        ob_wide_load(batch->z + first),
+    };
 }
 
 static inline ob_wide3 ob_wide3_load(const ob_points *points, uint32_t first)

@@ -269,7 +269,10 @@ ob_model *ob_builder_finish(ob_builder *builder, ob_arena *arena)
               finish_vertices(builder, arena, model) && finish_parts(builder, arena, model);
 
     ob_builder_free(builder);
-    return ok ? model : NULL;
+    if (ok) {
+        model->surface = ob_memo_create(arena);
+    }
+    return ok && model->surface != NULL ? model : NULL;
 }
 
 void ob_builder_free(ob_builder *builder)

@@ -93,6 +93,8 @@ typedef struct ob_model {
     const ob_clip *clips;
     uint32_t clip_count;
     ob_physique physique;
+
+    ob_memo *surface; // see ob_model_surface
 } ob_model;
 
 static inline uint32_t ob_joint_count(const ob_model *model)

@@ -1,5 +1,7 @@
 #include "model/rig.h"
 
+#include "base/text.h"
+
 #include "base/buffer.h"
 
 #include <assert.h>
@@ -128,4 +130,19 @@ const ob_rig *ob_rig_along_z(ob_arena *arena, const ob_points *points, uint32_t 
         .influences = influences,
     };
     return ob_rig_finish(rig, arena, points->count) ? rig : NULL;
+}
+
+uint32_t ob_rig_find(const ob_rig *rig, const char *name, ob_error *error)
+{
+    ob_suggestion suggestion = {.wrong = name};
+    uint32_t joint = ob_names_find(&rig->names, name);
+
+    if (joint == OB_NONE) {
+        for (uint32_t i = 0; i < rig->joint_count; i++) {
+            ob_suggestion_offer(&suggestion, rig->joints[i].name);
+        }
+        ob_error_set(error, OB_UNKNOWN_REFERENCE, "There is no joint \"%s\". Did you mean \"%s\"?",
+                     name, suggestion.nearest);
+    }
+    return joint;
 }

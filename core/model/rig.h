@@ -1,6 +1,7 @@
 // A skeleton, and the weights that bind points to it.
 #pragma once
 
+#include "base/error.h"
 #include "base/names.h"
 #include "math/points.h"
 #include "math/transform.h"
@@ -44,6 +45,9 @@ typedef struct ob_rig {
 
 // Derives `blocks` and `names` from the other fields. False if memory ran out.
 bool ob_rig_finish(ob_rig *rig, ob_arena *arena, uint32_t point_count);
+
+// The joint of that name. OB_NONE, with an error that suggests one, if there is none.
+uint32_t ob_rig_find(const ob_rig *rig, const char *name, ob_error *error);
 
 // A rope's rig: `links` + 1 joints named "link.N", evenly along +Z from `start` to `end`. A point
 // is shared by the two joints that it lies between; those beyond an end follow that end.

@@ -149,10 +149,10 @@ static void lay_out(const chain *self, chain_state *state, const grip *held)
 }
 
 // With another number of links, the rope keeps its shape and its motion.
-static void retune(ob_slot *slot, const void *old_parameters)
+static void retune(ob_slot *slot, const ob_slot *former)
 {
     const chain *self = slot->parameters;
-    const chain *old = old_parameters;
+    const chain *old = former->parameters;
     chain_state *state = slot->state;
 
     if (self->links == old->links) {

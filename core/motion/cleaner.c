@@ -137,10 +137,10 @@ static void start(ob_slot *slot)
     state->on = self->on;
 }
 
-static void retune(ob_slot *slot, const void *old_parameters)
+static void retune(ob_slot *slot, const ob_slot *former)
 {
     const cleaner *self = slot->parameters;
-    const cleaner *old = old_parameters;
+    const cleaner *old = former->parameters;
     cleaner_state *state = slot->state;
 
     if (self->on != old->on) {

@@ -162,10 +162,10 @@ static uint32_t find_again(const ob_routes *routes, const ob_routes *old, uint32
     return same ? found : OB_NONE;
 }
 
-static void retune(ob_slot *slot, const void *old_parameters)
+static void retune(ob_slot *slot, const ob_slot *former)
 {
     const flight *self = slot->parameters;
-    const flight *old = old_parameters;
+    const flight *old = former->parameters;
     flight_state *state = slot->state;
 
     state->from = find_again(&self->routes, &old->routes, state->from);

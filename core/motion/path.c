@@ -104,11 +104,11 @@ static double on_the_line(const path *self, double distance)
     return self->closed ? fmod(distance, self->length) : fmin(distance, self->length);
 }
 
-static void retune(ob_slot *slot, const void *old_parameters)
+static void retune(ob_slot *slot, const ob_slot *former)
 {
     path_state *state = slot->state;
 
-    (void)old_parameters;
+    (void)former;
     state->distance = on_the_line(slot->parameters, state->distance);
 }
 

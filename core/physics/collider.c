@@ -7,12 +7,14 @@ ob_solid ob_solid_from(const ob_collider *collider, const ob_transform *pose)
 
     switch (collider->shape) {
     case OB_SHAPE_NONE:
+    case OB_SHAPE_MESH:
         break;
     case OB_SHAPE_PLANE:
         if (pose->scale.y < 0) {
             solid.rotation = ob_quat_mul(solid.rotation, (ob_quat){1, 0, 0, 0});
         }
         solid.bound = INFINITY;
+        solid.bounds = ob_bounds_grown((ob_bounds){OB_ZERO, OB_ZERO}, INFINITY);
         return solid;
     case OB_SHAPE_SPHERE:
         solid.rounding = collider->radius * ob_max(scale.x, ob_max(scale.y, scale.z));
@@ -26,7 +28,53 @@ ob_solid ob_solid_from(const ob_collider *collider, const ob_transform *pose)
         break;
     }
     solid.bound = ob_length(solid.half_size) + solid.rounding;
+    solid.bounds = ob_bounds_grown((ob_bounds){solid.center, solid.center}, solid.bound);
     return solid;
+}
+
+ob_solid ob_solid_from_shell(const ob_shell *shell)
+{
+    ob_solid solid = {.rotation = OB_QUAT_IDENTITY, .bounds = OB_NOWHERE, .shell = shell};
+    float bound = ob_length(ob_bounds_size(shell->bounds)) / 2;
+
+    // One that is empty, or too large for a float, is nowhere.
+    if (isfinite(bound)) {
+        solid.center = ob_bounds_center(shell->bounds);
+        solid.bound = bound;
+        solid.bounds = shell->bounds;
+    }
+    return solid;
+}
+
+static float mesh_distance(const ob_solid *solid, ob_vec3 point, float reach, ob_vec3 *normal)
+{
+    bool inside[OB_BLOCK] = {false};
+    uint32_t triangles[OB_BLOCK] = {UINT32_MAX};
+    float squares[OB_BLOCK];
+    ob_batch batch;
+
+    batch.count = 0;
+    ob_batch_add(&batch, point, 0);
+    ob_batch_pad(&batch);
+    if (ob_bounds_hold(solid->bounds, point)) {
+        ob_shell_contains(OB_SIMD_BASELINE, solid->shell, &batch, inside);
+    }
+    if (ob_bounds_hold(ob_bounds_grown(solid->bounds, reach), point)) {
+        ob_shell_nearest(OB_SIMD_BASELINE, solid->shell, &batch, inside[0] ? INFINITY : reach,
+                         triangles, squares);
+    }
+
+    *normal = OB_AXIS_Y;
+    if (triangles[0] == UINT32_MAX) {
+        return reach;
+    }
+
+    ob_shell_spot spot = ob_shell_spot_on(solid->shell, triangles[0], point);
+    float sign = inside[0] ? -1 : 1;
+
+    *normal = ob_normalize(ob_scale(ob_sub(point, spot.position), sign),
+                           ob_normalize(spot.normal, OB_AXIS_Y));
+    return sign * sqrtf(squares[0]);
 }
 
 // For a point with no negative coordinate, `beyond` is how far it lies past each face.
@@ -44,8 +92,12 @@ static float box_distance(ob_vec3 beyond, ob_vec3 *normal)
     return nearest;
 }
 
-float ob_solid_distance(const ob_solid *solid, ob_vec3 point, ob_vec3 *normal)
+float ob_solid_distance(const ob_solid *solid, ob_vec3 point, float reach, ob_vec3 *normal)
 {
+    if (solid->shell != NULL) {
+        return mesh_distance(solid, point, reach, normal);
+    }
+
     ob_vec3 local = ob_rotate(ob_quat_inverse(solid->rotation), ob_sub(point, solid->center));
 
     if (isinf(solid->bound)) {

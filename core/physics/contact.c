@@ -50,7 +50,8 @@ float ob_contact_bodies(ob_body *a, ob_body *b)
 void ob_contact_solid(ob_body *body, const ob_solid *solid)
 {
     ob_vec3 normal;
-    float depth = body->radius - ob_solid_distance(solid, body->now.position, &normal);
+    float depth =
+        body->radius - ob_solid_distance(solid, body->now.position, body->radius, &normal);
 
     if (depth > 0) {
         float approach = ob_max(0, -ob_dot(body->now.velocity, normal));

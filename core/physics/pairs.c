@@ -82,7 +82,7 @@ static bool is_near(const ob_solid *solid, ob_vec3 point, float reach)
     ob_vec3 normal;
 
     return ob_dot(span, span) < touching * touching &&
-           ob_solid_distance(solid, point, &normal) < reach;
+           ob_solid_distance(solid, point, reach, &normal) < reach;
 }
 
 static void find_obstacle_pairs(ob_solver *solver, uint32_t index, float seconds)

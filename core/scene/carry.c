@@ -69,7 +69,7 @@ static void set_up_slots(ob_entity *entity, const ob_entity *former)
         if (kept != NULL) {
             memcpy(slot->state, kept->state, slot->kind->state_size);
             if (slot->kind->retune != NULL) {
-                slot->kind->retune(slot, kept->parameters);
+                slot->kind->retune(slot, kept);
             }
         } else if (slot->kind->start != NULL) {
             slot->kind->start(slot);

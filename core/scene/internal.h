@@ -16,14 +16,20 @@ typedef struct ob_stage {
     ob_world world;
     uint32_t last_id;
 
+    ob_entity **in_contact; // those that have a `contact`
+    uint32_t contact_count;
+
     // Scratch for ob_scene_points.
     ob_points points;
     ob_matrix *matrices;
+    ob_solid *solids;
+    void *scratch;
 } ob_stage;
 
 struct ob_scene {
     ob_stage *stage;
     ob_simd simd;
+    ob_crew *crew; // or NULL
     ob_journal *journal;
 };
 
@@ -45,6 +51,10 @@ void ob_entity_inherit(ob_entity *entity);
 // Fills in the matrices that take the model's points to the world: one for each joint of the rig
 // that it returns, if any, and then one for the points that no joint moves.
 const ob_rig *ob_entity_skin(const ob_entity *entity, ob_matrix *matrices);
+
+// Works out the entity's points in the world. Without `dented`, its deformers that have colliders
+// are left out.
+void ob_entity_shape(ob_scene *scene, const ob_entity *entity, bool dented, ob_points *points);
 
 // Runs every `follow`.
 void ob_world_follow(ob_world *world);

@@ -12,7 +12,8 @@
 
 #define DEFORMERS(X) \
     X(funnel)        \
-    X(gulp)
+    X(gulp)          \
+    X(collide)
 
 #define DECLARE(type) extern const ob_kind ob_##type##_kind;
 #define ADDRESS(type) &ob_##type##_kind,

@@ -82,12 +82,14 @@ static bool fail_too_few(const linker *self, const ob_link *link)
                    target->name, target->name, target->count - 1);
 }
 
-static bool fail_unknown(const linker *self, const ob_definition *from, const char *name)
+static bool fail_unknown(const linker *self, const ob_definition *from, const ob_link *link)
 {
+    const char *name = link->name;
+    bool sees_players = from->per_player || link->is_collider;
     ob_suggestion suggestion = {.wrong = name};
     ob_link stem = {0};
 
-    if ((from->per_player && find_numbered(self, true, name, &stem)) ||
+    if ((sees_players && find_numbered(self, true, name, &stem)) ||
         find_numbered(self, false, name, &stem)) {
         return fail_too_few(self, &stem);
     }
@@ -99,7 +101,7 @@ static bool fail_unknown(const linker *self, const ob_definition *from, const ch
     for (uint32_t i = 0; i < self->plan->definition_count; i++) {
         const ob_definition *other = &self->plan->definitions[i];
 
-        if (other != from && (from->per_player || !other->per_player)) {
+        if (other != from && (sees_players || !other->per_player)) {
             ob_suggestion_offer(&suggestion, other->name);
         }
     }
@@ -120,10 +122,35 @@ static bool has_motion(const ob_definition *definition, const char *type)
     return false;
 }
 
+// Unlike other links, one in a list may stand for many entities: a shared entity may name what each
+// player has, and a bare name that pairs nothing up means all the instances.
+static bool resolve_collider(const linker *self, const ob_definition *from, ob_link *link)
+{
+    if (!find_among(self, from->per_player, link) && !find_among(self, !from->per_player, link)) {
+        return fail_unknown(self, from, link);
+    }
+
+    const ob_definition *target = &self->plan->definitions[link->definition];
+    if (target == from && !from->numbered) {
+        return ob_fail(self->error, OB_INVALID_VALUE,
+                       "An entity cannot dent itself. Hang the collider on it as a child.");
+    }
+    if (target->collider.shape == OB_SHAPE_NONE && target->model == NULL) {
+        return ob_fail(self->error, OB_INVALID_VALUE,
+                       "\"%s\" has neither a \"collider\" nor a \"model\".", link->name);
+    }
+
+    bool pairs = target != from && target->count == from->count;
+    if (link->instance == OB_NONE && !pairs) {
+        link->instance = OB_EVERY_INSTANCE;
+    }
+    return true;
+}
+
 static bool resolve(const linker *self, const ob_definition *from, ob_link *link)
 {
     if (!(from->per_player && find_among(self, true, link)) && !find_among(self, false, link)) {
-        return fail_unknown(self, from, link->name);
+        return fail_unknown(self, from, link);
     }
 
     const ob_definition *target = &self->plan->definitions[link->definition];
@@ -146,23 +173,13 @@ static bool resolve(const linker *self, const ob_definition *from, ob_link *link
 uint32_t ob_find_joint(const ob_definition *definition, const char *name, ob_error *error)
 {
     const ob_rig *rig = ob_skeleton(definition);
-    ob_suggestion suggestion = {.wrong = name};
 
     if (rig == NULL) {
         ob_error_set(error, OB_UNKNOWN_REFERENCE, "\"%s\" has no joints%s.", definition->name,
                      definition->bent_rig != NULL ? " of its own, since a chain bends it" : "");
         return OB_NONE;
     }
-
-    uint32_t joint = ob_names_find(&rig->names, name);
-    if (joint == OB_NONE) {
-        for (uint32_t i = 0; i < rig->joint_count; i++) {
-            ob_suggestion_offer(&suggestion, rig->joints[i].name);
-        }
-        ob_error_set(error, OB_UNKNOWN_REFERENCE, "There is no joint \"%s\". Did you mean \"%s\"?",
-                     name, suggestion.nearest);
-    }
-    return joint;
+    return ob_rig_find(rig, name, error);
 }
 
 static bool link_parent_joint(const linker *self, ob_definition *definition)
@@ -194,7 +211,10 @@ static bool link_definition(const linker *self, ob_definition *definition)
         for (uint32_t k = 0; k < definition->entries[i].link_count; k++) {
             ob_link *link = &definition->entries[i].links[k];
 
-            if (!resolve(self, definition, link)) {
+            if (!(link->is_collider ? resolve_collider : resolve)(self, definition, link)) {
+                if (link->is_collider) {
+                    ob_error_within_index(self->error, link->item);
+                }
                 ob_error_within(self->error, link->field);
                 return ob_fail_within_entry(self->error, definition, i);
             }

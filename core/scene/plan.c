@@ -1,7 +1,11 @@
 #include "scene/plan.h"
 
 #include "model/skin.h"
+#include "scene/colliders.h"
 #include "scene/links.h"
+
+#include <stdarg.h>
+#include <stdio.h>
 
 bool ob_fail_within_definition(ob_error *error, const ob_definition *definition)
 {
@@ -36,12 +40,18 @@ static bool check_motion(const ob_definition *definition, uint32_t index, ob_err
     return true;
 }
 
-static bool warn(ob_plan *plan, const ob_definition *definition, const char *warning,
-                 ob_error *error)
+bool ob_plan_warn(ob_plan *plan, const ob_definition *definition, ob_error *error,
+                  const char *format, ...)
 {
+    char warning[sizeof error->detail];
+    va_list arguments;
+
     if (plan->warning_count == OB_WARNING_LIMIT) {
         return true;
     }
+    va_start(arguments, format);
+    vsnprintf(warning, sizeof warning, format, arguments);
+    va_end(arguments);
 
     const char *text = ob_arena_format(plan->arena, "\"%s\": %s", definition->name, warning);
     plan->warnings[plan->warning_count++] = text;
@@ -90,21 +100,23 @@ static bool shape_model(ob_plan *plan, ob_definition *definition, ob_error *erro
 static bool compile_entries(ob_plan *plan, ob_definition *definition, ob_error *error)
 {
     for (uint32_t i = 0; i < definition->entry_count; i++) {
-        const ob_entry *entry = &definition->entries[i];
-        ob_compiler compiler = {plan->arena, 1.0 / plan->tick_rate, definition, NULL, error};
+        ob_entry *entry = &definition->entries[i];
+        ob_compiler compiler = {plan->arena, 1.0 / plan->tick_rate, definition, entry, NULL, error};
 
         if ((i < definition->motion_count && !check_motion(definition, i, error)) ||
             (entry->kind->compile != NULL && !entry->kind->compile(entry->parameters, &compiler))) {
             return ob_fail_within_entry(error, definition, i);
         }
-        if (compiler.warning != NULL && !warn(plan, definition, compiler.warning, error)) {
+        if (compiler.warning != NULL &&
+            !ob_plan_warn(plan, definition, error, "%s", compiler.warning)) {
             return false;
         }
     }
 
     definition->needs.obstacles = definition->collider.shape != OB_SHAPE_NONE;
     if (definition->model == NULL && definition->entry_count > definition->motion_count) {
-        return warn(plan, definition, "It has deformers, but no \"model\" to deform.", error);
+        return ob_plan_warn(plan, definition, error,
+                            "It has deformers, but no \"model\" to deform.");
     }
     return true;
 }
@@ -117,8 +129,15 @@ typedef struct totals {
     uint64_t joints;
 } totals;
 
-static bool check_total(const ob_definition *definition, uint64_t total, int limit,
-                        const char *what, ob_error *error)
+uint64_t ob_most_instances(const ob_plan *plan, const ob_definition *definition)
+{
+    uint32_t sets = definition->per_player && plan->max_players > 0 ? plan->max_players : 1;
+
+    return (uint64_t)definition->count * sets;
+}
+
+bool ob_check_total(const ob_definition *definition, uint64_t total, int limit, const char *what,
+                    ob_error *error)
 {
     if (total <= (uint64_t)limit) {
         return true;
@@ -132,16 +151,26 @@ static bool check_total(const ob_definition *definition, uint64_t total, int lim
     return ob_fail_within_definition(error, definition);
 }
 
+// Each deformer that remembers dents has a store of its own, as large as the mesh.
+static uint64_t point_copies(const ob_definition *definition)
+{
+    uint64_t stores = 0;
+
+    for (uint32_t i = definition->motion_count; i < definition->entry_count; i++) {
+        stores += definition->entries[i].store_size > 0;
+    }
+    return stores > 1 ? stores : 1;
+}
+
 static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum, ob_error *error)
 {
     uint32_t *count = definition->per_player ? &plan->player_count : &plan->shared_count;
-    uint32_t sets = definition->per_player && plan->max_players > 0 ? plan->max_players : 1;
-    uint64_t copies = (uint64_t)definition->count * sets;
+    uint64_t copies = ob_most_instances(plan, definition);
 
     definition->first = *count;
     *count += definition->count;
     sum->entities += copies;
-    if (!check_total(definition, sum->entities, OB_ENTITY_LIMIT, "entities", error) ||
+    if (!ob_check_total(definition, sum->entities, OB_ENTITY_LIMIT, "entities", error) ||
         !shape_model(plan, definition, error) || !compile_entries(plan, definition, error)) {
         return false;
     }
@@ -149,17 +178,17 @@ static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum
     bool deformed =
         definition->bent_rig != NULL || definition->entry_count > definition->motion_count;
     if (deformed && definition->model != NULL) {
-        sum->points += copies * definition->model->points.count;
+        sum->points += copies * definition->model->points.count * point_copies(definition);
     }
     if (definition->model != NULL) {
         sum->joints +=
             copies * (ob_joint_count(definition->model) + definition->model->morph_count);
     }
     sum->bodies += copies * definition->needs.bodies;
-    return check_total(definition, sum->points, OB_DEFORMED_POINT_LIMIT, "deformed points",
-                       error) &&
-           check_total(definition, sum->bodies, OB_BODY_LIMIT, "bodies", error) &&
-           check_total(definition, sum->joints, OB_POSED_LIMIT, "joints and morphs", error);
+    return ob_check_total(definition, sum->points, OB_DEFORMED_POINT_LIMIT, "deformed points",
+                          error) &&
+           ob_check_total(definition, sum->bodies, OB_BODY_LIMIT, "bodies", error) &&
+           ob_check_total(definition, sum->joints, OB_POSED_LIMIT, "joints and morphs", error);
 }
 
 // No input changes a scale, so what would overflow a float can be refused here.
@@ -193,5 +222,5 @@ bool ob_plan_finish(ob_plan *plan, ob_error *error)
             return false;
         }
     }
-    return ob_plan_link(plan, error) && check_scales(plan, error);
+    return ob_plan_link(plan, error) && check_scales(plan, error) && ob_plan_colliders(plan, error);
 }

@@ -10,6 +10,8 @@ enum {
     OB_ENTITY_LIMIT = 100000,
     OB_DEFORMED_POINT_LIMIT = 20000000,
     OB_BODY_LIMIT = 1000000,
+    OB_COLLIDER_PAIR_LIMIT = 1000000,
+    OB_COLLIDER_TRIANGLE_LIMIT = 5000000,
     OB_POSED_LIMIT = 1000000,    // joints and morphs
     OB_SCALE_LIMIT = 1000000000, // of an entity, with its parents'
     OB_TICK_RATE_LIMIT = 240,
@@ -39,3 +41,16 @@ bool ob_plan_finish(ob_plan *plan, ob_error *error);
 // Leads the error's pointer from the document's root to the definition, or to one of its entries.
 bool ob_fail_within_definition(ob_error *error, const ob_definition *definition);
 bool ob_fail_within_entry(ob_error *error, const ob_definition *definition, uint32_t entry);
+
+// For the files that finish a plan.
+
+// False only if memory ran out.
+bool ob_plan_warn(ob_plan *plan, const ob_definition *definition, ob_error *error,
+                  const char *format, ...) OB_PRINTF(4);
+
+// How many entities it makes when every player has joined.
+uint64_t ob_most_instances(const ob_plan *plan, const ob_definition *definition);
+
+// Fails, pointing at the definition, if the scene's total of `what` is over the limit.
+bool ob_check_total(const ob_definition *definition, uint64_t total, int limit, const char *what,
+                    ob_error *error);

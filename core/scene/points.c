@@ -3,17 +3,32 @@
 #include "scene/internal.h"
 
 #include "model/skin.h"
+#include "scene/contact.h"
 #include "world/posture.h"
 
 #include <assert.h>
 
-static void deform(const ob_scene *scene, const ob_entity *entity, bool on_rest)
+static void deform_rest(const ob_scene *scene, const ob_entity *entity, const ob_points *points)
 {
     for (uint32_t i = entity->definition->motion_count; i < entity->definition->entry_count; i++) {
         const ob_slot *slot = &entity->slots[i];
 
-        if (slot->kind->on_rest == on_rest) {
-            slot->kind->kernels[scene->simd](slot->parameters, slot->state, scene->stage->points);
+        if (slot->kind->on_rest) {
+            slot->kind->kernels[scene->simd](slot->parameters, slot->state, *points);
+        }
+    }
+}
+
+static void deform_posed(ob_scene *scene, const ob_entity *entity, bool dented,
+                         const ob_points *points)
+{
+    for (uint32_t i = entity->definition->motion_count; i < entity->definition->entry_count; i++) {
+        ob_slot *slot = &entity->slots[i];
+
+        if (slot->kind->press != NULL && dented) {
+            ob_contact_press(scene, slot, *points);
+        } else if (slot->kind->press == NULL && !slot->kind->on_rest) {
+            slot->kind->kernels[scene->simd](slot->parameters, slot->state, *points);
         }
     }
 }
@@ -56,11 +71,10 @@ const ob_rig *ob_entity_skin(const ob_entity *entity, ob_matrix *matrices)
     return rig;
 }
 
-// Leaves the shape in the scratch points. Deformers see it through the model's transform.
-static void shape_rest(const ob_scene *scene, const ob_entity *entity)
+// Deformers see the shape through the model's transform.
+static void shape_rest(const ob_scene *scene, const ob_entity *entity, const ob_points *points)
 {
     const ob_definition *definition = entity->definition;
-    const ob_points *points = &scene->stage->points;
 
     ob_points_copy(&definition->model->points, points);
     if (definition->model->morph_count > 0) {
@@ -69,25 +83,22 @@ static void shape_rest(const ob_scene *scene, const ob_entity *entity)
 
     if (definition->fit != NULL && changes_rest_shape(definition)) {
         ob_skin_rigid(scene->simd, definition->fit, points, points);
-        deform(scene, entity, true);
+        deform_rest(scene, entity, points);
         ob_skin_rigid(scene->simd, &definition->unfit, points, points);
     } else {
-        deform(scene, entity, true);
+        deform_rest(scene, entity, points);
     }
 }
 
-const ob_points *ob_scene_points(ob_scene *scene, const ob_entity *entity)
+void ob_entity_shape(ob_scene *scene, const ob_entity *entity, bool dented, ob_points *points)
 {
     const ob_model *model = entity->definition->model;
     ob_matrix *matrices = scene->stage->matrices;
-    ob_points *points = &scene->stage->points;
-
-    assert(model != NULL);
-
     const ob_points *rest = &model->points;
+
     points->count = rest->count;
     if (model->morph_count > 0 || changes_rest_shape(entity->definition)) {
-        shape_rest(scene, entity);
+        shape_rest(scene, entity, points);
         rest = points;
     }
 
@@ -97,6 +108,17 @@ const ob_points *ob_scene_points(ob_scene *scene, const ob_entity *entity)
     } else {
         ob_skin_rigid(scene->simd, &matrices[0], rest, points);
     }
-    deform(scene, entity, false);
-    return points;
+    deform_posed(scene, entity, dented, points);
+}
+
+const ob_points *ob_scene_points(ob_scene *scene, const ob_entity *entity)
+{
+    assert(entity->definition->model != NULL);
+
+    const ob_points *kept = ob_contact_points(scene, entity);
+    if (kept != NULL) {
+        return kept;
+    }
+    ob_entity_shape(scene, entity, false, &scene->stage->points);
+    return &scene->stage->points;
 }

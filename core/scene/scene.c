@@ -1,5 +1,6 @@
 #include "scene/internal.h"
 
+#include "scene/contact.h"
 #include "scene/journal.h"
 
 #include <assert.h>
@@ -40,6 +41,11 @@ void ob_scene_record(ob_scene *scene, ob_journal *journal)
     scene->journal = journal;
 }
 
+void ob_scene_share(ob_scene *scene, ob_crew *crew)
+{
+    scene->crew = crew;
+}
+
 bool ob_scene_tick(ob_scene *scene, const ob_input *inputs, size_t count, ob_error *error)
 {
     ob_world *world = &scene->stage->world;
@@ -51,6 +57,7 @@ bool ob_scene_tick(ob_scene *scene, const ob_input *inputs, size_t count, ob_err
             return ob_fail_memory(error);
         }
     }
+    ob_contact_finish_tick(scene);
     ob_world_tick(world, inputs, count);
     return true;
 }
@@ -64,6 +71,8 @@ static bool change(ob_scene *scene, const ob_cast *cast, ob_record record, ob_er
                        "With its %u players, the scene would have over %d entities.",
                        cast->player_count, OB_ENTITY_LIMIT);
     }
+
+    ob_contact_settle(scene);
 
     ob_stage *stage = ob_stage_create(cast, scene->stage);
     if (stage == NULL) {

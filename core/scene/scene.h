@@ -20,6 +20,9 @@ void ob_scene_destroy(ob_scene *scene); // accepts NULL
 // From now on, adds every change and input to the journal, which the caller keeps. NULL stops that.
 void ob_scene_record(ob_scene *scene, ob_journal *journal);
 
+// From now on, shares heavy deformers with the crew, which the caller keeps. NULL stops that.
+void ob_scene_share(ob_scene *scene, ob_crew *crew);
+
 // Applies the inputs in order, and advances one tick. It allocates nothing and cannot fail, but for
 // the journal running out of memory.
 bool ob_scene_tick(ob_scene *scene, const ob_input *inputs, size_t count, ob_error *error);

@@ -1,6 +1,7 @@
 // Lays out the entities that a plan and its players call for, and all the memory that they need.
 #include "scene/internal.h"
 
+#include "scene/contact.h"
 #include "scene/links.h"
 #include "world/posture.h"
 
@@ -29,6 +30,53 @@ static ob_entity *linked(const ob_stage *stage, const ob_link *link, uint32_t pl
     return entity_at(stage, target, player, link->instance == OB_NONE ? instance : link->instance);
 }
 
+// Adds the entities that a link of the slot's stands for to `found`, unless that is NULL. Returns
+// their number.
+static uint32_t find_colliders(const ob_stage *stage, const ob_slot *slot, const ob_link *link,
+                               uint32_t player, uint32_t instance, const ob_entity **found)
+{
+    const ob_definition *target = &stage->cast.plan->definitions[link->definition];
+    bool of_each_player = target->per_player && slot->entity->player == NULL;
+    bool every = link->instance == OB_EVERY_INSTANCE;
+    uint32_t width = every ? target->count : 1;
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < width * (of_each_player ? stage->cast.player_count : 1); i++) {
+        uint32_t owner = of_each_player ? i / width : player;
+        const ob_entity *other = every ? entity_at(stage, target, owner, i % width)
+                                       : linked(stage, link, owner, instance);
+
+        if (other != slot->entity && found != NULL) {
+            found[count] = other;
+        }
+        count += other != slot->entity;
+    }
+    return count;
+}
+
+static bool link_slot(const ob_stage *stage, ob_slot *slot, const ob_entry *entry, uint32_t player,
+                      uint32_t instance)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < entry->link_count; i++) {
+        if (entry->links[i].is_collider) {
+            count += find_colliders(stage, slot, &entry->links[i], player, instance, NULL);
+        } else {
+            slot->links[i] = linked(stage, &entry->links[i], player, instance);
+        }
+    }
+
+    slot->colliders = OB_ARENA_NEW(stage->world.arena, const ob_entity *, count);
+    for (uint32_t i = 0; slot->colliders != NULL && i < entry->link_count; i++) {
+        if (entry->links[i].is_collider) {
+            slot->collider_count += find_colliders(stage, slot, &entry->links[i], player, instance,
+                                                   slot->colliders + slot->collider_count);
+        }
+    }
+    return slot->colliders != NULL;
+}
+
 static const char *name_of(ob_arena *arena, const ob_entity *entity, uint32_t instance)
 {
     const char *name = entity->definition->name;
@@ -54,15 +102,15 @@ static bool make_slots(ob_stage *stage, ob_entity *entity, uint32_t player, uint
             .kind = entry->kind,
             .parameters = entry->parameters,
             .state = ob_arena_allocate(arena, 1, entry->kind->state_size),
+            .store = entry->store_size > 0 ? ob_arena_allocate(arena, 1, entry->store_size) : NULL,
             .links = OB_ARENA_NEW(arena, ob_entity *, entry->link_count),
             .entity = entity,
             .world = &stage->world,
         };
-        if (slot->state == NULL || slot->links == NULL) {
+        if (slot->state == NULL || slot->links == NULL ||
+            (slot->store == NULL && entry->store_size > 0) ||
+            !link_slot(stage, slot, entry, player, instance)) {
             return false;
-        }
-        for (uint32_t k = 0; k < entry->link_count; k++) {
-            slot->links[k] = linked(stage, &entry->links[k], player, instance);
         }
     }
     return true;
@@ -173,7 +221,7 @@ static bool fill(ob_stage *stage, ob_arena *arena, const ob_cast *cast, uint32_t
     return stage->cast.players != NULL && world->entities != NULL && world->order != NULL &&
            world->by_id != NULL && world->leaders != NULL && world->events != NULL &&
            ob_names_init(&world->names, arena, count) && ob_arena_keep(arena, plan->arena) &&
-           make_entities(stage) && equip(stage);
+           make_entities(stage) && equip(stage) && ob_contact_prepare(stage);
 }
 
 ob_stage *ob_stage_allocate(const ob_cast *cast, uint32_t removals)

@@ -2,6 +2,7 @@
 // themselves move only when someone asks for them.
 #include "scene/internal.h"
 
+#include "scene/contact.h"
 #include "world/posture.h"
 
 static void run(ob_hook *hook, ob_slot *slot)
@@ -92,8 +93,7 @@ static void submit_entity(ob_world *world, ob_entity *entity)
         run(entity->slots[i].kind->submit, &entity->slots[i]);
     }
     if (definition->collider.shape != OB_SHAPE_NONE && !entity->hidden) {
-        ob_obstacle obstacle = {ob_solid_from(&definition->collider, &entity->world),
-                                owner_of(entity)};
+        ob_obstacle obstacle = {ob_entity_solid(entity), owner_of(entity)};
 
         ob_solver_add_obstacle(&world->solver, &obstacle);
     }

@@ -5,12 +5,19 @@
 #include "physics/solver.h"
 
 typedef struct ob_kind ob_kind;
+typedef struct ob_surface ob_surface;
+
+#define OB_EVERY_INSTANCE (OB_NONE - 1)
 
 // A reference to another entity.
 typedef struct ob_link {
     const char *name;   // as the document has it; NULL for no link
     const char *field;  // that holds it
     const char *motion; // that the target must have, or NULL
+
+    // One of a list of colliders, and which. It may stand for several entities, or for none.
+    bool is_collider;
+    uint32_t item;
 
     // Found when the plan is finished.
     uint32_t definition;
@@ -23,6 +30,10 @@ typedef struct ob_entry {
     void *parameters;
     ob_link *links;
     uint32_t link_count;
+
+    // Set by its kind's `compile`, in bytes: each instance's store, and what `press` works in.
+    size_t store_size;
+    size_t scratch_size;
 } ob_entry;
 
 // The most motions, and the most deformers, of one entity.
@@ -55,8 +66,9 @@ typedef struct ob_definition {
     ob_points shape;        // the model's points through its transform, if bent or deformed at rest
     float shape_end;        // their largest z
     const ob_rig *bent_rig; // that a motion bends the shape by, in place of its skeleton; or NULL
-    ob_solver_size needs;   // of each instance
-    bool can_be_held;       // a motion lets other entities take hold of it
+    const ob_surface *surface; // of its model, if that is used as a collider; or NULL
+    ob_solver_size needs;      // of each instance
+    bool can_be_held;          // a motion lets other entities take hold of it
 } ob_definition;
 
 // The joints that can be posed and hung on, or NULL.

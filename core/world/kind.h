@@ -1,12 +1,14 @@
 // A kind of motion or deformer: its parameters, and what it does at each point of a tick.
 //
 // Its parameters are shared by all instances, and fixed until an edit. Its state belongs to one
-// entity, starts out zeroed, and holds no pointers, since an edit moves it by copying.
+// entity, starts out zeroed, and holds no pointers, since an edit moves it by copying. Its store,
+// if it has one, starts out zeroed after each edit, and `retune` brings over what still applies.
 #pragma once
 
 #include "base/error.h"
 #include "math/simd.h"
 #include "math/spline.h"
+#include "physics/solids.h"
 #include "world/archive.h"
 #include "world/parameter.h"
 #include "world/report.h"
@@ -17,6 +19,7 @@ typedef struct ob_compiler {
     ob_arena *arena;
     double step; // seconds a tick
     ob_definition *definition;
+    ob_entry *entry;
     const char *warning; // a sentence about something allowed but surely not meant
     ob_error *error;     // its pointer is relative to the entry
 } ob_compiler;
@@ -25,6 +28,15 @@ typedef void ob_hook(ob_slot *slot);
 
 // Moves the points in place. The state has all that it needs to know of the world.
 typedef void ob_deform_kernel(const void *parameters, const void *state, ob_points points);
+
+// What a deformer with colliders is given to work with.
+typedef struct ob_workshop {
+    ob_solids firm;
+    ob_solids
+        yielding;  // will be dented by this mesh in their turn. They follow `firm` in one array
+    ob_crew *crew; // or NULL
+    void *scratch;
+} ob_workshop;
 
 // Any function may be NULL.
 struct ob_kind {
@@ -45,7 +57,7 @@ struct ob_kind {
 
     // When the entry is new, or else when the scene was edited around it.
     ob_hook *start;
-    void (*retune)(ob_slot *slot, const void *old_parameters);
+    void (*retune)(ob_slot *slot, const ob_slot *former);
 
     // A tick, in order. Parents go before their children.
     void (*input)(ob_slot *slot, const ob_input *input);
@@ -58,6 +70,14 @@ struct ob_kind {
     ob_hook *follow; // derive what depends on other entities, once every pose is final
 
     ob_deform_kernel *kernels[OB_SIMD_COUNT];
+
+    // A deformer with colliders has these in place of kernels. `press` runs at most once a tick,
+    // and leaves the archived state alone. If there is a store it always runs, and `remember`
+    // follows as the tick ends. `report_contact` tells what `press` found, and gives a warning or
+    // NULL.
+    void (*press)(ob_slot *slot, const ob_workshop *shop, ob_points points);
+    ob_hook *remember;
+    const char *(*report_contact)(const ob_slot *slot, ob_report *report);
 
     // A motion that poses joints and morphs. It is called only when someone needs them.
     void (*animate)(const ob_slot *slot, const ob_pose *pose);

@@ -2,6 +2,7 @@
 // sliders and the reference page all come from these rows.
 #pragma once
 
+#include "math/curve.h"
 #include "math/vec3.h"
 
 #include <stddef.h>
@@ -9,15 +10,19 @@
 
 // With the C type of the field that holds it.
 typedef enum ob_parameter_type {
-    OB_PARAMETER_NUMBER,  // float
-    OB_PARAMETER_INTEGER, // uint32_t
-    OB_PARAMETER_BOOLEAN, // bool
-    OB_PARAMETER_CHOICE,  // uint32_t: an index into `choices`
-    OB_PARAMETER_VECTOR,  // ob_optional_vec3
-    OB_PARAMETER_POINTS,  // ob_point_list
-    OB_PARAMETER_ENTITY,  // uint32_t: a number for ob_slot_link, or OB_NONE
-    OB_PARAMETER_WINDOWS, // const ob_windows *
-    OB_PARAMETER_CLIP,    // uint32_t: an index into the model's clips
+    OB_PARAMETER_NUMBER,    // float
+    OB_PARAMETER_INTEGER,   // uint32_t
+    OB_PARAMETER_BOOLEAN,   // bool
+    OB_PARAMETER_CHOICE,    // uint32_t: an index into `choices`
+    OB_PARAMETER_VECTOR,    // ob_optional_vec3
+    OB_PARAMETER_POINTS,    // ob_point_list
+    OB_PARAMETER_ENTITY,    // uint32_t: a number for ob_slot_link, or OB_NONE
+    OB_PARAMETER_WINDOWS,   // const ob_windows *
+    OB_PARAMETER_CLIP,      // uint32_t: an index into the model's clips
+    OB_PARAMETER_COLLIDERS, // uint32_t: how many names. The entities are in the slot's `colliders`
+    OB_PARAMETER_JOINTS,    // ob_joint_list
+    OB_PARAMETER_CURVE,     // ob_curve, with x from 0 to 1
+    OB_PARAMETER_LIFETIME,  // float: seconds, or INFINITY for "never"
 } ob_parameter_type;
 
 typedef struct ob_optional_vec3 {
@@ -30,6 +35,12 @@ typedef struct ob_point_list {
     uint32_t count;
 } ob_point_list;
 
+// Joints of the entity's own model.
+typedef struct ob_joint_list {
+    const uint32_t *items;
+    uint32_t count;
+} ob_joint_list;
+
 typedef struct ob_range {
     double low, high;
 } ob_range;
@@ -39,9 +50,10 @@ typedef struct ob_parameter {
     ob_parameter_type type;
     size_t offset; // of its field
     bool required;
-    double fallback;            // the default of a number, integer, boolean or choice
+    double fallback;            // the default of a number, integer, boolean, choice or lifetime
+    const ob_curve *curve;      // that of a curve
     const char *unit;           // or NULL
-    ob_range range;             // what is allowed; for points, how many
+    ob_range range;             // what is allowed; for a list, how many; for a curve, of y
     ob_range slider;            // what is usually useful
     const char *const *choices; // ends with NULL
     const char *motion;         // that the named entity must have, or NULL

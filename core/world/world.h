@@ -8,6 +8,7 @@
 #include "world/definition.h"
 #include "world/input.h"
 
+typedef struct ob_contact ob_contact;
 typedef struct ob_entity ob_entity;
 typedef struct ob_posture ob_posture;
 typedef struct ob_world ob_world;
@@ -17,7 +18,10 @@ typedef struct ob_slot {
     const ob_kind *kind;
     const void *parameters;
     void *state;
+    void *store; // state whose size depends on the parameters or the model; or NULL
     ob_entity **links;
+    const ob_entity **colliders;
+    uint32_t collider_count;
     ob_entity *entity;
     ob_world *world;
 } ob_slot;
@@ -29,6 +33,7 @@ struct ob_entity {
     ob_entity *parent;   // or NULL
     ob_slot *slots;      // one for each of the definition's entries
     ob_posture *posture; // NULL unless its model has joints or morphs
+    ob_contact *contact; // NULL unless its mesh is a collider, or is dented by any
 
     uint32_t id; // never 0, and never used again in this scene
     ob_random random;

@@ -277,10 +277,12 @@ live *live_start(const live_context *context, const char *name, const ob_documen
     self->runner = (runner){
         .name = self->name,
         .player_grace = context->player_grace,
+        .crew = lane_crew(context->workers),
         .document = document,
         .scene = scene,
         .epoch = epoch,
     };
+    ob_scene_share(scene, self->runner.crew);
     uv_timer_init(context->loop, &self->timer);
     self->timer.data = self;
 

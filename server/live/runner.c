@@ -102,6 +102,7 @@ void runner_restart(runner *self, const ob_document *document, ob_scene *scene, 
     self->document = document;
     self->scene = scene;
     self->epoch = epoch;
+    ob_scene_share(scene, self->crew);
     ob_buffer_truncate(&self->inputs, 0);
 
     // One for whom there is no room goes on as a watcher.

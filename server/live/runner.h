@@ -40,6 +40,7 @@ typedef struct runner_player {
 typedef struct runner {
     const char *name;
     double player_grace;
+    ob_crew *crew;
 
     const ob_document *document;
     ob_scene *scene;

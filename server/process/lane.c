@@ -1,7 +1,18 @@
 #include "process/lane.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+
+// A job whose pieces any thread may take. It is on its owner's stack.
+typedef struct offer {
+    struct offer *next;
+    ob_job *job;
+    void *context;
+    uint32_t count;
+    atomic_uint taken;
+    unsigned helpers;
+} offer;
 
 struct lane {
     uv_async_t wake_loop;
@@ -9,15 +20,89 @@ struct lane {
     size_t outstanding; // submitted, and not yet done
     bool closing;
 
-    pthread_mutex_t mutex; // guards the next three
+    ob_crew crew;
+
+    pthread_mutex_t mutex; // guards the next four, and each offer's `helpers`
     queue waiting;
     queue finished;
+    offer *offers;
     bool ending;
+    atomic_uint waiting_count;
     pthread_cond_t wake_thread;
+    pthread_cond_t wake_owner;
 
     unsigned thread_count;
     pthread_t threads[];
 };
+
+// False if none was left.
+static bool take_piece(offer *work)
+{
+    uint32_t piece = atomic_fetch_add(&work->taken, 1);
+
+    if (piece < work->count) {
+        work->job(work->context, piece);
+    }
+    return piece < work->count;
+}
+
+// With the mutex held. A helper leaves as soon as a task waits, so one heavy scene holds up no
+// other.
+static bool help(lane *self)
+{
+    offer *work = self->offers;
+
+    while (work != NULL && atomic_load(&work->taken) >= work->count) {
+        work = work->next;
+    }
+    if (work == NULL) {
+        return false;
+    }
+
+    work->helpers++;
+    pthread_mutex_unlock(&self->mutex);
+    while (atomic_load(&self->waiting_count) == 0 && take_piece(work)) {
+    }
+    pthread_mutex_lock(&self->mutex);
+
+    if (--work->helpers == 0) {
+        pthread_cond_broadcast(&self->wake_owner);
+    }
+    return true;
+}
+
+// The owner takes pieces too, so it never waits for a thread to come, only for one to finish.
+static void share(ob_crew *crew, ob_job *job, void *context, uint32_t count)
+{
+    lane *self = CONTAINER_OF(crew, lane, crew);
+    offer work = {.job = job, .context = context, .count = count};
+
+    pthread_mutex_lock(&self->mutex);
+    work.next = self->offers;
+    self->offers = &work;
+    pthread_mutex_unlock(&self->mutex);
+    pthread_cond_broadcast(&self->wake_thread);
+
+    while (take_piece(&work)) {
+    }
+
+    pthread_mutex_lock(&self->mutex);
+    while (work.helpers > 0) {
+        pthread_cond_wait(&self->wake_owner, &self->mutex);
+    }
+
+    offer **link = &self->offers;
+    while (*link != &work) {
+        link = &(*link)->next;
+    }
+    *link = work.next;
+    pthread_mutex_unlock(&self->mutex);
+}
+
+ob_crew *lane_crew(lane *self)
+{
+    return &self->crew;
+}
 
 static void *run_thread(void *argument)
 {
@@ -28,9 +113,12 @@ static void *run_thread(void *argument)
     while (!self->ending) {
         queue_link *link = queue_pop(&self->waiting);
         if (link == NULL) {
-            pthread_cond_wait(&self->wake_thread, &self->mutex);
+            if (!help(self)) {
+                pthread_cond_wait(&self->wake_thread, &self->mutex);
+            }
             continue;
         }
+        atomic_fetch_sub(&self->waiting_count, 1);
 
         task *job = CONTAINER_OF(link, task, link);
         pthread_mutex_unlock(&self->mutex);
@@ -49,6 +137,7 @@ static void free_lane(uv_handle_t *handle)
     lane *self = handle->data;
 
     pthread_cond_destroy(&self->wake_thread);
+    pthread_cond_destroy(&self->wake_owner);
     pthread_mutex_destroy(&self->mutex);
     free(self);
 }
@@ -98,8 +187,10 @@ lane *lane_start(uv_loop_t *loop, const char *name, unsigned thread_count, ob_er
     }
     self->wake_loop.data = self;
     self->name = name;
+    self->crew.run = share;
     pthread_mutex_init(&self->mutex, NULL);
     pthread_cond_init(&self->wake_thread, NULL);
+    pthread_cond_init(&self->wake_owner, NULL);
 
     for (; self->thread_count < thread_count; self->thread_count++) {
         int failure = pthread_create(&self->threads[self->thread_count], NULL, run_thread, self);
@@ -119,6 +210,7 @@ void lane_submit(lane *self, task *job)
 
     pthread_mutex_lock(&self->mutex);
     queue_push(&self->waiting, &job->link);
+    atomic_fetch_add(&self->waiting_count, 1);
     pthread_mutex_unlock(&self->mutex);
     pthread_cond_signal(&self->wake_thread);
 }

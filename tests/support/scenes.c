@@ -22,6 +22,7 @@ static const ob_asset *make_cloud(uint32_t count)
         point.z = 4 * (float)i / (float)(count - 1);
         ob_points_set(&model->points, i, point);
     }
+    model->surface = ob_memo_create(arena);
     model->lower = vec3(-0.2, -0.2, 0);
     model->upper = vec3(0.2, 0.2, 4);
     *asset = (ob_asset){.arena = arena, .hash = "", .model = model};

@@ -148,7 +148,8 @@ static void check_solid(ob_collider collider, ob_vec3 scale, ob_vec3 point, doub
     ob_solid solid = ob_solid_from(&collider, &pose);
     ob_vec3 found;
 
-    assert_near(ob_solid_distance(&solid, ob_add(point, pose.position), &found), distance, 1e-5);
+    assert_near(ob_solid_distance(&solid, ob_add(point, pose.position), INFINITY, &found), distance,
+                1e-5);
     assert_vec3_near(found, normal, 1e-5);
 }
 

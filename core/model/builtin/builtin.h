@@ -29,5 +29,12 @@ const ob_model *ob_cylinder_model(ob_arena *arena);
 const ob_model *ob_cone_model(ob_arena *arena);
 const ob_model *ob_torus_model(ob_arena *arena);
 
+// A fine torus around Y, 2 across and 0.6 thick.
+const ob_model *ob_jelly_model(ob_arena *arena);
+
+// A round sheet, 4.5 across and 0.04 above y = 0, whose points are dense along a circle of
+// radius 1.6.
+const ob_model *ob_snow_model(ob_arena *arena);
+
 // A fan of windows that faces +Z, 22 from (0, 0, -20).
 const ob_windows *ob_mansion_windows(ob_arena *arena);
