@@ -872,7 +872,10 @@ components:
       additionalProperties: false
       properties:
         name: { type: string }
-        type: { enum: [number, integer, boolean, choice, vector, points, entity, windows, clip] }
+        type:
+          enum:
+            [number, integer, boolean, choice, vector, points, entity, windows, clip, colliders,
+             joints, curve, lifetime]
         required: { type: boolean }
         help: { type: string }
         unit: { type: string }
@@ -1033,6 +1036,8 @@ components:
       properties:
         tick: { $ref: "#/components/schemas/Tick" }
         positions: { $ref: "#/components/schemas/Points" }
+        contacts: { $ref: "#/components/schemas/Contacts" }
+        warnings: { $ref: "#/components/schemas/Warnings" }
         normals: { $ref: "#/components/schemas/Points" }
         triangles:
           type: array
@@ -1042,6 +1047,20 @@ components:
             items: { $ref: "#/components/schemas/Count" }
             minItems: 3
             maxItems: 3
+
+    Contacts:
+      type: array
+      description: What each `collide` of the stack did to the points. Absent if there is none.
+      items:
+        type: object
+        required: [pushed, depth, bulge]
+        additionalProperties: false
+        properties:
+          pushed:
+            $ref: "#/components/schemas/Count"
+            description: Points that were inside a collider.
+          depth: { type: number, description: "The deepest, in metres." }
+          bulge: { type: number, description: "Its height where the falloff is 1, in metres." }
 
     # State, all in world space
 
@@ -1097,6 +1116,7 @@ components:
             oneOf:
               - $ref: "#/components/schemas/FunnelState"
               - $ref: "#/components/schemas/GulpState"
+              - $ref: "#/components/schemas/CollideState"
 
     EntityState:
       type: object
@@ -1172,6 +1192,13 @@ components:
             position: { $ref: "#/components/schemas/Vector" }
             rotation: { $ref: "#/components/schemas/Rotation" }
             scale: { $ref: "#/components/schemas/Vector" }
+
+    CollideState:
+      type: object
+      required: [type]
+      additionalProperties: false
+      properties:
+        type: { const: collide }
 
     GulpState:
       type: object
@@ -1355,6 +1382,8 @@ components:
               positions:
                 $ref: "#/components/schemas/Points"
                 description: Deformed points, for those in `vertices`.
+              contacts: { $ref: "#/components/schemas/Contacts" }
+              warnings: { $ref: "#/components/schemas/Warnings" }
         events:
           type: array
           description: All since this subscriber's previous frame, in order.

@@ -29,11 +29,51 @@ static const ob_asset *make_cloud(uint32_t count)
     return asset;
 }
 
+static struct offer {
+    char name[32];
+    const ob_asset *asset;
+} offers[32];
+
+// The one with that name, or else a free one.
+static struct offer *find_offer(const char *name)
+{
+    struct offer *at = offers;
+
+    while (at->asset != NULL && strcmp(at->name, name) != 0) {
+        at++;
+        require(at < offers + OB_COUNT_OF(offers), "too many assets");
+    }
+    return at;
+}
+
+void offer_asset(const char *name, const ob_asset *asset)
+{
+    struct offer *place = find_offer(name);
+
+    if (place->asset != NULL) {
+        ob_asset_release(place->asset);
+    }
+    snprintf(place->name, sizeof place->name, "%s", name);
+    place->asset = asset;
+}
+
+void offer_model(const char *name, ob_arena *arena, const ob_model *model)
+{
+    ob_asset *asset = OB_ARENA_NEW(arena, ob_asset, 1);
+
+    require(asset != NULL && model != NULL, "out of memory");
+    *asset = (ob_asset){.arena = arena, .hash = "", .model = model};
+    offer_asset(name, asset);
+}
+
 static const ob_asset *find_asset(void *context, const char *name, ob_error *error)
 {
     static const ob_asset *builtins[32];
 
     (void)context;
+    if (find_offer(name)->asset != NULL) {
+        return ob_asset_retain(find_offer(name)->asset);
+    }
     if (strncmp(name, "cloud:", 6) == 0) {
         return make_cloud((uint32_t)strtoul(name + 6, NULL, 10));
     }

@@ -8,8 +8,12 @@
 #include "scene/scene.h"
 #include "support/unit.h"
 
-// The built-in assets; and "cloud:N", N seeded points around the first 4 m of +Z.
+// The built-in assets; "cloud:N", N seeded points around the first 4 m of +Z; and those offered.
 extern const ob_asset_source test_assets;
+
+// These take over the asset or the arena, and replace what had that name.
+void offer_asset(const char *name, const ob_asset *asset);
+void offer_model(const char *name, ob_arena *arena, const ob_model *model);
 
 cJSON *json_from(const char *format, ...) OB_PRINTF(1);
 
