@@ -18,10 +18,13 @@ TEST_LINK_FLAGS := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--undefined=__
 
 $(BUILD)/tests/%: $(OBJECTS)/tests/%.o $(BUILD)/tests/support.a $(LIBRARIES)
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LINK_FLAGS) -o $@ $^ $(SERVER_LIBRARIES) \
-	    $(call package_libraries,cmocka)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LINK_FLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
+	    $(SERVER_LIBRARIES) $(call package_libraries,cmocka) $(PEER_LIBRARIES)
 
 $(BUILD)/tests/unit/store: $(OBJECTS)/embedded.o
+
+$(BUILD)/tests/bench/collider: $(OBJECTS)/tests/bench/embree.o
+$(BUILD)/tests/bench/collider: PEER_LIBRARIES := -lembree3
 
 test-programs: $(BUILD)/obake $(UNIT_TESTS)
 
@@ -49,7 +52,7 @@ $(BUILD)/tidy/%.passed: $(OBJECTS)/%.o .clang-tidy
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.passed,$(filter %.c,$(C_FILES)))
 
 lint:
-	@scripts/packages.sh install build test lint
+	@scripts/packages.sh install build test bench lint
 	@$(MAKE) $(NODE_MODULES)
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(BIOME) ci --error-on-warnings .
@@ -62,6 +65,7 @@ format: $(NODE_MODULES)
 	@$(BIOME) check --write .
 
 bench:
-	@scripts/packages.sh install build test
-	@$(MAKE) -j$(JOBS) $(NODE_MODULES) $(BUILD)/obake $(addprefix $(BUILD)/tests/bench/,core usage)
+	@scripts/packages.sh install build test bench
+	@$(MAKE) -j$(JOBS) $(NODE_MODULES) $(BUILD)/obake \
+	    $(addprefix $(BUILD)/tests/bench/,core collider usage)
 	@node tests/bench/run.mjs $(BUILD) $(ONLY)

@@ -1,7 +1,7 @@
 #!/bin/sh
 # packages.sh check|install GROUP...
 #
-# Finds which of the Debian packages in the groups (build, test, lint) are missing, and names or
+# Finds which of the Debian packages in the groups (build, test, bench, lint) are missing, and names or
 # installs them. A program counts as present wherever it came from.
 set -eu
 
@@ -40,6 +40,9 @@ for group in "$@"; do
         library cmocka libcmocka-dev
         program curl curl
         program "${CHROMIUM:-chromium}" "chromium fonts-dejavu-core"
+        ;;
+    bench)
+        library embree3 libembree-dev /usr/include/embree3/rtcore.h
         ;;
     lint)
         program clang-format clang-format

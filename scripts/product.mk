@@ -45,15 +45,16 @@ SERVER_OBJECTS := $(call objects,$(filter-out server/main.c,$(SERVER_SOURCES))) 
 LIBRARIES := $(addprefix $(BUILD)/,libobake-server.a libobake-api.a libobake.a)
 
 # A file that includes math/wide.h holds kernels, and is compiled once for each instruction set.
+# Tuned for no processor, GCC copies a struct of vectors in halves, which stalls the next load.
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 KERNEL_SOURCES := $(shell grep -l '"math/wide.h"' $(CORE_SOURCES))
 CORE_OBJECTS += $(call objects,$(KERNEL_SOURCES),.avx2) $(call objects,$(KERNEL_SOURCES),.avx512)
-AVX512_FLAGS ?= -mavx512f
+AVX512_FLAGS ?= -mavx512f -mtune=skylake-avx512 -mprefer-vector-width=512
 endif
 
 $(OBJECTS)/core/%.avx2.o: core/%.c
 	@mkdir -p $(@D) && echo "  CC    $< (AVX2)"
-	@$(COMPILE) $(CORE_FLAGS) -DOB_LANES=8 -mavx2
+	@$(COMPILE) $(CORE_FLAGS) -DOB_LANES=8 -mavx2 -mtune=skylake
 
 $(OBJECTS)/core/%.avx512.o: core/%.c
 	@mkdir -p $(@D) && echo "  CC    $< (AVX-512)"

@@ -97,7 +97,7 @@ static bool compile(void *data, ob_compiler *compiler)
         double half_lives = compiler->step / self->recovery;
 
         self->kept = half_lives < 100 ? (float)ob_pow(0.5, half_lives) : 0;
-        compiler->entry->store_size = 2 * sizeof(ob_dent_patch) * ob_patch_count(self->surface);
+        compiler->entry->store_size = 2 * sizeof(ob_dent_patch) * self->surface->patch_count;
     }
     if (self->preserve_volume && self->surface->holes > 0) {
         compiler->warning = "Its mesh is not closed, so \"preserve_volume\" keeps the volume that "
@@ -116,7 +116,7 @@ static ob_dent_patch *dents_after(const ob_slot *slot)
 {
     const collide *self = slot->parameters;
 
-    return slot->store != NULL ? dents_before(slot) + ob_patch_count(self->surface) : NULL;
+    return slot->store != NULL ? dents_before(slot) + self->surface->patch_count : NULL;
 }
 
 static void press(ob_slot *slot, const ob_workshop *shop, ob_points points)
@@ -126,6 +126,7 @@ static void press(ob_slot *slot, const ob_workshop *shop, ob_points points)
     ob_press job = {
         .surface = self->surface,
         .points = points,
+        .rigid = shop->rigid ? &place : NULL,
         .mirrored = ob_matrix_mirrors(&place),
         .rotation = slot->entity->world.rotation,
         .shares = self->shares,
@@ -153,7 +154,7 @@ static void retune(ob_slot *slot, const ob_slot *former)
     if (slot->store != NULL && former->store != NULL &&
         self->surface->fingerprint == old->surface->fingerprint &&
         self->surface->knot_count == old->surface->knot_count) {
-        ob_dents_fade(dents_after(former), 1, dents_before(slot), ob_patch_count(self->surface));
+        ob_dents_fade(dents_after(former), 1, dents_before(slot), self->surface->patch_count);
     }
 }
 
@@ -161,7 +162,7 @@ static void remember(ob_slot *slot)
 {
     const collide *self = slot->parameters;
 
-    ob_dents_fade(dents_after(slot), self->kept, dents_before(slot), ob_patch_count(self->surface));
+    ob_dents_fade(dents_after(slot), self->kept, dents_before(slot), self->surface->patch_count);
 }
 
 static void archive(ob_slot *slot, ob_archive *archive)
@@ -170,7 +171,7 @@ static void archive(ob_slot *slot, ob_archive *archive)
 
     if (slot->store != NULL) {
         ob_archive_expect(archive, self->surface->fingerprint);
-        ob_dents_archive(dents_before(slot), ob_patch_count(self->surface), archive);
+        ob_dents_archive(dents_before(slot), self->surface->patch_count, archive);
     }
 }
 

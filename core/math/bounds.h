@@ -1,7 +1,7 @@
 // Boxes along the axes.
 #pragma once
 
-#include "math/vec3.h"
+#include "math/transform.h"
 
 typedef struct ob_bounds {
     ob_vec3 lower, upper;
@@ -41,4 +41,23 @@ static inline ob_vec3 ob_bounds_center(ob_bounds bounds)
 static inline ob_vec3 ob_bounds_size(ob_bounds bounds)
 {
     return ob_sub(bounds.upper, bounds.lower);
+}
+
+// Bounds that hold the box when it is moved, with room for rounding.
+static inline ob_bounds ob_bounds_moved(ob_bounds bounds, const ob_matrix *matrix)
+{
+    ob_vec3 middle = ob_bounds_center(bounds);
+    ob_vec3 half = ob_scale(ob_bounds_size(bounds), 0.5f);
+    ob_vec3 center = ob_matrix_point(matrix, middle);
+    float reach[3];
+
+    half = ob_add_scaled(half, ob_add(half, ob_vec3_abs(middle)), 1e-5f);
+    for (int i = 0; i < 3; i++) {
+        const float *row = matrix->m[i];
+
+        reach[i] =
+            ob_dot(ob_vec3_abs((ob_vec3){row[0], row[1], row[2]}), half) + 1e-5f * fabsf(row[3]);
+    }
+    half = (ob_vec3){reach[0], reach[1], reach[2]};
+    return (ob_bounds){ob_sub(center, half), ob_add(center, half)};
 }

@@ -1,8 +1,8 @@
 // Four floats, on every instruction set: for the four children of a tree's node.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
-#include <string.h>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -14,14 +14,6 @@ typedef int32_t ob_quad_bits __attribute__((vector_size(16)));
 static inline ob_quad ob_quad_all(float value)
 {
     return (ob_quad){value, value, value, value};
-}
-
-static inline ob_quad ob_quad_load(const float *values)
-{
-    ob_quad quad;
-
-    memcpy(&quad, values, sizeof quad);
-    return quad;
 }
 
 static inline ob_quad ob_quad_select(ob_quad_bits mask, ob_quad yes, ob_quad no)
@@ -47,6 +39,15 @@ static inline ob_quad ob_quad_max(ob_quad a, ob_quad b)
 #endif
 }
 
+static inline ob_quad ob_quad_sqrt(ob_quad quad)
+{
+#ifdef __SSE2__
+    return _mm_sqrt_ps(quad);
+#else
+    return (ob_quad){sqrtf(quad[0]), sqrtf(quad[1]), sqrtf(quad[2]), sqrtf(quad[3])};
+#endif
+}
+
 static inline float ob_quad_least(ob_quad quad)
 {
     quad = ob_quad_min(quad, (ob_quad){quad[2], quad[3], quad[0], quad[1]});
@@ -67,4 +68,13 @@ static inline uint32_t ob_quad_mask(ob_quad_bits mask)
 #else
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
+}
+
+// Takes the lowest bit out of a mask that has one, and gives its number.
+static inline uint32_t ob_take_bit(uint32_t *mask)
+{
+    uint32_t bit = (uint32_t)__builtin_ctz(*mask);
+
+    *mask &= *mask - 1;
+    return bit;
 }

@@ -209,11 +209,21 @@ static inline ob_wide3 ob_wide3_cross(ob_wide3 a, ob_wide3 b)
     return (ob_wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-static inline ob_bounds ob_wide3_bounds(ob_wide3 point)
+// A point that is not a number is left out.
+static inline ob_bounds ob_wide3s_bounds(const ob_wide3 *points, uint32_t count)
 {
+    ob_wide3 lower = ob_wide3_all(OB_NOWHERE.lower);
+    ob_wide3 upper = ob_wide3_all(OB_NOWHERE.upper);
+
+    for (const ob_wide3 *p = points; p < points + count; p++) {
+        lower = (ob_wide3){ob_wide_min(p->x, lower.x), ob_wide_min(p->y, lower.y),
+                           ob_wide_min(p->z, lower.z)};
+        upper = (ob_wide3){ob_wide_max(p->x, upper.x), ob_wide_max(p->y, upper.y),
+                           ob_wide_max(p->z, upper.z)};
+    }
     return (ob_bounds){
-        {ob_wide_least(point.x), ob_wide_least(point.y), ob_wide_least(point.z)},
-        {ob_wide_most(point.x), ob_wide_most(point.y), ob_wide_most(point.z)},
+        {ob_wide_least(lower.x), ob_wide_least(lower.y), ob_wide_least(lower.z)},
+        {ob_wide_most(upper.x), ob_wide_most(upper.y), ob_wide_most(upper.z)},
     };
 }
 

@@ -47,7 +47,7 @@ static float skin_at(const ob_exit *way)
 
 // A place that is free if the exit is open: just off the surface, and clear of a triangle's edges,
 // where its neighbour may lean over it.
-static ob_vec3 doorstep(const ob_exit *way, float side)
+static inline ob_vec3 doorstep(const ob_exit *way, float side)
 {
     float skin = skin_at(way);
     ob_vec3 inward = ob_sub(way->middle, way->position);

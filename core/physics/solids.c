@@ -3,25 +3,43 @@
 #include "math/wide.h"
 
 typedef ob_bounds bounds_kernel(const ob_batch *points);
+typedef void within_kernel(const ob_batch *from, ob_bounds bounds, ob_batch *picked);
 typedef void distance_kernel(const ob_solid *solid, const ob_batch *points, float *distances);
 
 bounds_kernel OB_KERNELS(ob_batch_bounds);
+within_kernel OB_KERNELS(ob_pick_within);
 distance_kernel OB_KERNELS(ob_shape_distances);
 
 ob_bounds OB_KERNEL(ob_batch_bounds)(const ob_batch *points)
 {
-    ob_wide3 lower = ob_wide3_all(OB_NOWHERE.lower);
-    ob_wide3 upper = ob_wide3_all(OB_NOWHERE.upper);
+    ob_wide3 all[OB_BATCH / OB_LANES];
+    uint32_t count = 0;
 
     for (uint32_t i = 0; i < points->count; i += OB_LANES) {
-        ob_wide3 p = ob_wide3_from_batch(points, i);
-
-        lower = (ob_wide3){ob_wide_min(p.x, lower.x), ob_wide_min(p.y, lower.y),
-                           ob_wide_min(p.z, lower.z)};
-        upper = (ob_wide3){ob_wide_max(p.x, upper.x), ob_wide_max(p.y, upper.y),
-                           ob_wide_max(p.z, upper.z)};
+        all[count++] = ob_wide3_from_batch(points, i);
     }
-    return (ob_bounds){ob_wide3_bounds(lower).lower, ob_wide3_bounds(upper).upper};
+    return ob_wide3s_bounds(all, count);
+}
+
+void OB_KERNEL(ob_pick_within)(const ob_batch *from, ob_bounds bounds, ob_batch *picked)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < from->count; i += OB_LANES) {
+        ob_wide3 p = ob_wide3_from_batch(from, i);
+        uint32_t within = ob_wide_mask((p.x >= bounds.lower.x) & (p.x <= bounds.upper.x) &
+                                       (p.y >= bounds.lower.y) & (p.y <= bounds.upper.y) &
+                                       (p.z >= bounds.lower.z) & (p.z <= bounds.upper.z));
+
+        within &= from->count - i < OB_LANES ? (1u << (from->count - i)) - 1 : UINT32_MAX;
+        while (within != 0) {
+            uint32_t at = i + ob_take_bit(&within);
+
+            ob_batch_set(picked, count, ob_batch_get(from, at));
+            picked->tags[count++] = at;
+        }
+    }
+    picked->count = count;
 }
 
 // ob_solid_distance, for any solid but a mesh.
@@ -64,16 +82,11 @@ static ob_bounds pad_and_bound(ob_simd simd, ob_batch *points)
 }
 
 // These two pick points into a padded batch, whose tags are their places in `from`.
-static void pick_within(const ob_batch *from, ob_bounds bounds, ob_batch *picked)
+static void pick_within(ob_simd simd, const ob_batch *from, ob_bounds bounds, ob_batch *picked)
 {
-    uint32_t count = 0;
+    static within_kernel *const kernels[OB_SIMD_COUNT] = {OB_KERNELS(ob_pick_within)};
 
-    for (uint32_t i = 0; i < from->count; i++) {
-        ob_batch_set(picked, count, ob_batch_get(from, i));
-        picked->tags[count] = i;
-        count += ob_bounds_hold(bounds, ob_batch_get(from, i));
-    }
-    picked->count = count;
+    kernels[simd](from, bounds, picked);
     ob_batch_pad(picked);
 }
 
@@ -86,7 +99,7 @@ static void pick_inside(ob_simd simd, const ob_solid *solid, const ob_batch *fro
     if (solid->shell != NULL) {
         bool inside[OB_BATCH];
 
-        pick_within(from, solid->bounds, picked);
+        pick_within(simd, from, solid->bounds, picked);
         ob_shell_contains(simd, solid->shell, picked, inside);
         for (uint32_t i = 0; i < picked->count; i++) {
             picked->tags[count] = picked->tags[i];
@@ -107,6 +120,22 @@ static void pick_inside(ob_simd simd, const ob_solid *solid, const ob_batch *fro
     }
     picked->count = count;
     ob_batch_pad(picked);
+}
+
+// A plane has no bounds of its own, so it is asked about the ball that holds the box.
+bool ob_solids_may_touch(ob_solids solids, ob_bounds bounds)
+{
+    for (const ob_solid *solid = solids.items; solid < solids.items + solids.count; solid++) {
+        ob_vec3 normal;
+
+        if (ob_bounds_overlap(bounds, solid->bounds) &&
+            (isfinite(solid->bound) ||
+             ob_solid_distance(solid, ob_bounds_center(bounds), 0, &normal) <=
+                 ob_length(ob_bounds_size(bounds)))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void ob_solids_contain(ob_solids solids, ob_batch *points, bool *inside)
@@ -140,7 +169,7 @@ static void lower_distances(ob_simd simd, const ob_solid *solid, const ob_batch 
         return;
     }
 
-    pick_within(points, ob_bounds_grown(solid->bounds, reach), &picked);
+    pick_within(simd, points, ob_bounds_grown(solid->bounds, reach), &picked);
     ob_shell_nearest(simd, solid->shell, &picked, reach, triangles, own);
     for (uint32_t i = 0; i < picked.count; i++) {
         if (triangles[i] != UINT32_MAX) {

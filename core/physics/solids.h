@@ -9,6 +9,9 @@ typedef struct ob_solids {
     ob_simd simd;
 } ob_solids;
 
+// False only if none of them can be within the bounds.
+bool ob_solids_may_touch(ob_solids solids, ob_bounds bounds);
+
 // All of these pad the batch, and give an answer for each of its points.
 
 // Whether it is inside any of them.

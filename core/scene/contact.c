@@ -164,13 +164,17 @@ const ob_points *ob_contact_points(ob_scene *scene, const ob_entity *entity)
     return &entity->contact->points;
 }
 
-// Whether nothing but its pose moves its points.
-static bool is_rigid(const ob_entity *entity)
+// Whether nothing but its pose has moved its points when they reach the entry `end`.
+static bool is_rigid(const ob_entity *entity, uint32_t end)
 {
     const ob_definition *definition = entity->definition;
 
-    return entity->posture == NULL && definition->bent_rig == NULL &&
-           definition->entry_count == definition->motion_count;
+    for (uint32_t i = definition->motion_count; i < definition->entry_count; i++) {
+        if (i < end || definition->entries[i].kind->on_rest) {
+            return false;
+        }
+    }
+    return entity->posture == NULL && definition->bent_rig == NULL;
 }
 
 static bool is_same_place(const ob_matrix *a, const ob_matrix *b)
@@ -187,8 +191,8 @@ static void fit_shell(ob_scene *scene, const ob_entity *entity, bool dented)
     ob_contact *self = entity->contact;
     ob_stage *stage = scene->stage;
     ob_matrix place = ob_entity_place(entity);
-    bool still =
-        is_rigid(entity) && self->shell_until > 0 && is_same_place(&place, &self->shell_place);
+    bool still = is_rigid(entity, entity->definition->entry_count) && self->shell_until > 0 &&
+                 is_same_place(&place, &self->shell_place);
 
     dented = dented && is_dented(entity);
     if (still || (stage->world.tick < self->shell_until && dented == self->shell_dented)) {
@@ -249,7 +253,11 @@ static ob_solids gather_solids(ob_scene *scene, const ob_slot *slot, bool yieldi
 void ob_contact_press(ob_scene *scene, ob_slot *slot, ob_points points)
 {
     ob_stage *stage = scene->stage;
-    ob_workshop shop = {.crew = scene->crew, .scratch = stage->scratch};
+    ob_workshop shop = {
+        .crew = scene->crew,
+        .scratch = stage->scratch,
+        .rigid = is_rigid(slot->entity, (uint32_t)(slot - slot->entity->slots)),
+    };
 
     shop.firm = gather_solids(scene, slot, false, stage->solids);
     shop.yielding = gather_solids(scene, slot, true, stage->solids + shop.firm.count);

@@ -36,6 +36,7 @@ typedef struct ob_workshop {
         yielding;  // will be dented by this mesh in their turn. They follow `firm` in one array
     ob_crew *crew; // or NULL
     void *scratch;
+    bool rigid; // so far, only the entity's pose has moved the points
 } ob_workshop;
 
 // Any function may be NULL.

@@ -1,35 +1,15 @@
 // core NAME: times one workload through a real scene, and prints a line of JSON.
+#include "bench/timing.h"
 #include "support/reference.h"
 #include "support/scenes.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     SAMPLES = 1200,
     POINTS = 100000
 };
-
-static double cpu_ms(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double percentile(double *times, size_t count, size_t percent)
-{
-    qsort(times, count, sizeof *times, compare_doubles);
-    return times[(count * percent - 1) / 100];
-}
 
 // The preset's building, crowded, with four players sweeping it.
 static void time_ghosts(void)

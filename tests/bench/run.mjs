@@ -15,11 +15,21 @@ process.env.OBAKE_TEST_BINARY = resolve(build, "obake");
 const { startServer } = await import("../support/server.mjs");
 const { importRows } = await import("./import.mjs");
 
-const core = (name) => JSON.parse(execFileSync(join(build, "tests/bench/core"), [name]));
+const run = (program, name) =>
+  JSON.parse(execFileSync(join(build, "tests/bench", program), [name]));
+const core = (name) => run("core", name);
 
 function deformer(name, what) {
   const { median, peer, kernels } = core(name);
   return { work: `${what} (${kernels})`, ours: median, yardstick: peer, of: "plain C", target: 4 };
+}
+
+function collider(name, target) {
+  const { median, bulging, peer, error, inside, deepest, kernels } = run("collider", name);
+  const work =
+    `${(100 * inside).toFixed(1)}% inside by up to ${deepest.toFixed(3)} m, ` +
+    `agreeing to ${(1000 * error).toFixed(4)} mm (${kernels}; ${bulging.toFixed(1)} ms with the bulge)`;
+  return { work, ours: median, yardstick: peer, of: "Embree", target };
 }
 
 const rows = {
@@ -30,6 +40,14 @@ const rows = {
   },
   funnel: () => deformer("funnel", "100,000 points, twisted"),
   gulp: () => deformer("gulp", "100,000 points, 3 swallows"),
+  "collider-deep": () => collider("deep", 10),
+  "collider-shallow": () => collider("shallow", 5),
+
+  threads() {
+    const { median, peer } = run("collider", "threads");
+    const work = "collider-deep on two threads, by the wall clock";
+    return { work, ours: median, yardstick: peer, of: "one thread", target: 1.7 };
+  },
 
   async "idle-memory"() {
     const server = await startServer({ examples: true });

@@ -2,7 +2,7 @@
 
 size_t ob_press_scratch_size(const ob_surface *surface)
 {
-    return ob_patch_count(surface) * (sizeof(ob_tally) + sizeof(ob_patch));
+    return surface->patch_count * (sizeof(ob_tally) + sizeof(ob_patch));
 }
 
 static ob_tally sum_tallies(const ob_pass *pass)
@@ -31,7 +31,7 @@ static float height_of(const ob_press *press, const ob_tally *sum)
 
 ob_press_result ob_press_run(const ob_press *press)
 {
-    uint32_t count = ob_patch_count(press->surface);
+    uint32_t count = press->surface->patch_count;
     ob_tally *tallies = press->scratch;
     ob_pass pass = {press, (ob_patch *)(tallies + count), tallies, count, false, 0, OB_ZERO};
 

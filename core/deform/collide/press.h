@@ -24,7 +24,8 @@ typedef struct ob_press_result {
 
 typedef struct ob_press {
     const ob_surface *surface;
-    ob_points points; // in world space; moved in place
+    ob_points points;       // in world space; moved in place
+    const ob_matrix *rigid; // that takes the model's points to them, if one does; or NULL
     bool mirrored;
     ob_quat rotation;    // its entity's
     const float *shares; // of the effect, for each knot; NULL for all of it
@@ -45,11 +46,6 @@ typedef struct ob_press {
     ob_crew *crew;
     void *scratch; // of ob_press_scratch_size, holding anything
 } ob_press;
-
-static inline uint32_t ob_patch_count(const ob_surface *surface)
-{
-    return (surface->knot_count + OB_BATCH - 1) / OB_BATCH;
-}
 
 size_t ob_press_scratch_size(const ob_surface *surface);
 

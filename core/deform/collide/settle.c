@@ -41,7 +41,7 @@ static ob_vec3 from_frame(const frame *axes, ob_vec3 v)
     return ob_add_scaled(ob_add_scaled(ob_scale(axes->x, v.x), axes->y, v.y), axes->z, v.z);
 }
 
-static void place_knot(const ob_press *press, const ob_touch *touch, ob_vec3 position)
+static inline void place_knot(const ob_press *press, const ob_touch *touch, ob_vec3 position)
 {
     const ob_surface *surface = press->surface;
     float share = ob_share_of(press, touch->knot);
@@ -49,7 +49,7 @@ static void place_knot(const ob_press *press, const ob_touch *touch, ob_vec3 pos
     if (share < 1) {
         position = ob_mix(touch->origin, position, share);
     }
-    for (uint32_t at = surface->knots[touch->knot]; at != OB_NONE; at = surface->twins[at]) {
+    for (uint32_t at = surface->knots[touch->knot]; at != OB_NONE; at = ob_next_twin(surface, at)) {
         ob_points_set(&press->points, at, position);
     }
 }

@@ -1,83 +1,128 @@
 // Finds the knots that anything happens to.
 #include "deform/collide/patch.h"
 
+#include "model/skin.h"
 #include "physics/expel.h"
+
+static ob_solids all_solids(const ob_press *press)
+{
+    return (ob_solids){press->firm.items, press->firm.count + press->yielding.count,
+                       press->firm.simd};
+}
+
+// On a rigid mesh, most patches can be ruled out without a look at their points.
+static bool may_be_within(const ob_press *press, uint32_t patch, float reach)
+{
+    if (press->rigid == NULL) {
+        return true;
+    }
+
+    ob_bounds bounds = ob_bounds_moved(press->surface->patches[patch], press->rigid);
+    return ob_solids_may_touch(all_solids(press), ob_bounds_grown(bounds, reach));
+}
 
 // The patch's knots that have a share in the effect, tagged with their numbers.
 static void gather(const ob_press *press, uint32_t patch, ob_batch *batch)
 {
     const ob_points points = press->points;
     const uint32_t *knots = press->surface->knots;
+    const float *shares = press->shares;
     uint32_t first = patch * OB_BATCH;
     uint32_t left = press->surface->knot_count - first;
     uint32_t end = first + (left < OB_BATCH ? left : OB_BATCH);
     uint32_t count = 0;
 
+    // Moving the knots again gives the same bits, and is quicker than fetching them from all over.
+    if (press->rigid != NULL && shares == NULL) {
+        const ob_points *all = &press->surface->places;
+        ob_points own = {all->x + first, all->y + first, all->z + first, end - first};
+
+        ob_skin_rigid(press->firm.simd, press->rigid, &own,
+                      &(ob_points){batch->x, batch->y, batch->z, own.count});
+        for (uint32_t i = 0; i < OB_BATCH; i++) {
+            batch->tags[i] = first + i;
+        }
+        batch->count = own.count;
+        return;
+    }
+
     for (uint32_t knot = first; knot < end; knot++) {
-        ob_batch_set(batch, count, ob_points_get(&points, knots[knot]));
-        batch->tags[count] = knot;
-        count += ob_share_of(press, knot) > 0;
+        if (shares == NULL || shares[knot] > 0) {
+            ob_batch_set(batch, count, ob_points_get(&points, knots[knot]));
+            batch->tags[count++] = knot;
+        }
     }
     batch->count = count;
 }
 
-static void go_halfway(ob_solids solids, ob_batch *goals, bool *pushed)
+static void add_push(const ob_press *press, const ob_batch *knots, uint32_t index, ob_vec3 goal,
+                     ob_patch *patch, ob_tally *tally)
 {
-    ob_batch moved;
-
-    ob_solids_expel(solids, goals, &moved);
-    for (uint32_t i = 0; i < moved.count; i++) {
-        uint32_t at = moved.tags[i];
-
-        ob_batch_set(goals, at, ob_mix(ob_batch_get(goals, at), ob_batch_get(&moved, i), 0.5f));
-        pushed[at] = true;
-    }
-}
-
-static void add_push(const ob_press *press, uint32_t knot, ob_vec3 goal, ob_patch *patch,
-                     ob_tally *tally)
-{
-    uint32_t point = press->surface->knots[knot];
     ob_touch *touch = &patch->touches[patch->count++];
 
-    touch->knot = knot;
-    touch->origin = ob_points_get(&press->points, point);
+    touch->knot = knots->tags[index];
+    touch->origin = ob_batch_get(knots, index);
     touch->goal = goal;
     touch->rise = 0;
 
-    float depth = ob_distance(touch->origin, goal) * ob_share_of(press, knot);
+    float depth = ob_distance(touch->origin, goal) * ob_share_of(press, touch->knot);
     tally->deepest = ob_max(tally->deepest, depth);
-    for (; point != OB_NONE; point = press->surface->twins[point]) {
+    for (uint32_t point = press->surface->knots[touch->knot]; point != OB_NONE;
+         point = ob_next_twin(press->surface, point)) {
         tally->pushed++;
         tally->depths += depth;
+    }
+}
+
+// As ob_solids_expel, but it first goes halfway out of the solids that yield.
+static void expel_sharing(const ob_press *press, ob_batch *knots, ob_batch *moved)
+{
+    ob_batch goals = *knots;
+
+    ob_solids_expel(press->yielding, knots, moved);
+    for (uint32_t i = 0; i < moved->count; i++) {
+        uint32_t at = moved->tags[i];
+
+        ob_batch_set(&goals, at, ob_mix(ob_batch_get(knots, at), ob_batch_get(moved, i), 0.5f));
+    }
+    ob_solids_expel(press->firm, &goals, moved);
+    for (uint32_t i = 0; i < moved->count; i++) {
+        ob_batch_set(&goals, moved->tags[i], ob_batch_get(moved, i));
+    }
+
+    moved->count = 0;
+    for (uint32_t i = 0; i < goals.count; i++) {
+        if (ob_distance(ob_batch_get(&goals, i), ob_batch_get(knots, i)) > 0) {
+            ob_batch_add(moved, ob_batch_get(&goals, i), i);
+        }
+    }
+}
+
+static void list_pushed(const ob_press *press, uint32_t index, ob_patch *patch, ob_tally *tally)
+{
+    ob_batch knots;
+    ob_batch moved;
+
+    gather(press, index, &knots);
+    if (press->yielding.count > 0) {
+        expel_sharing(press, &knots, &moved);
+    } else {
+        ob_solids_expel(press->firm, &knots, &moved);
+    }
+    for (uint32_t i = 0; i < moved.count; i++) {
+        add_push(press, &knots, moved.tags[i], ob_batch_get(&moved, i), patch, tally);
     }
 }
 
 void ob_push_patch(void *context, uint32_t index)
 {
     const ob_pass *pass = context;
-    const ob_press *press = pass->press;
     ob_patch *patch = &pass->patches[index];
     ob_tally tally = {0};
-    bool pushed[OB_BATCH] = {0};
-    ob_batch goals;
-    ob_batch moved;
-
-    gather(press, index, &goals);
-    if (press->yielding.count > 0) {
-        go_halfway(press->yielding, &goals, pushed);
-    }
-    ob_solids_expel(press->firm, &goals, &moved);
-    for (uint32_t i = 0; i < moved.count; i++) {
-        ob_batch_set(&goals, moved.tags[i], ob_batch_get(&moved, i));
-        pushed[moved.tags[i]] = true;
-    }
 
     patch->count = 0;
-    for (uint32_t i = 0; (moved.count > 0 || press->yielding.count > 0) && i < goals.count; i++) {
-        if (pushed[i]) {
-            add_push(press, goals.tags[i], ob_batch_get(&goals, i), patch, &tally);
-        }
+    if (may_be_within(pass->press, index, 0)) {
+        list_pushed(pass->press, index, patch, &tally);
     }
     patch->pushed_count = patch->count;
     pass->tallies[index] = tally;
@@ -103,6 +148,7 @@ static void list_others(const ob_pass *pass, uint32_t index, bool dented)
 {
     const ob_press *press = pass->press;
     ob_patch *patch = &pass->patches[index];
+    ob_solids none = {press->firm.items, 0, press->firm.simd};
     float distances[OB_BATCH];
     ob_batch batch;
 
@@ -111,10 +157,7 @@ static void list_others(const ob_pass *pass, uint32_t index, bool dented)
         drop_pushed(patch, &batch);
     }
 
-    ob_solids all = {press->firm.items, press->firm.count + press->yielding.count,
-                     press->firm.simd};
-    all.count = pass->bulges ? all.count : 0;
-    ob_solids_distance(all, &batch, press->range, distances);
+    ob_solids_distance(pass->bulges ? all_solids(press) : none, &batch, press->range, distances);
 
     for (uint32_t i = 0; i < batch.count; i++) {
         uint32_t knot = batch.tags[i];
@@ -140,7 +183,7 @@ void ob_measure_patch(void *context, uint32_t index)
     ob_tally tally = pass->tallies[index];
     bool dented = press->before != NULL && press->before[index].any;
 
-    if (pass->bulges || dented) {
+    if (dented || (pass->bulges && may_be_within(press, index, press->range))) {
         list_others(pass, index, dented);
     }
     ob_find_frames(press, patch);

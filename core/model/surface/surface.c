@@ -64,7 +64,28 @@ static bool tie_knots(survey *self)
     }
     self->surface->knots = knots;
     self->surface->knot_count = count;
-    self->surface->twins = twins;
+    self->surface->twins = count < points->count ? twins : NULL;
+    return true;
+}
+
+static bool bound_patches(survey *self)
+{
+    ob_surface *surface = self->surface;
+    uint32_t count = (surface->knot_count + OB_BATCH - 1) / OB_BATCH;
+    ob_bounds *patches = OB_ARENA_NEW(self->arena, ob_bounds, count);
+
+    if (patches == NULL || !ob_points_init(&surface->places, self->arena, surface->knot_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < surface->knot_count; i++) {
+        ob_vec3 place = ob_points_get(&self->model->points, surface->knots[i]);
+        ob_bounds *own = &patches[i / OB_BATCH];
+
+        ob_points_set(&surface->places, i, place);
+        *own = ob_bounds_with(i % OB_BATCH == 0 ? OB_NOWHERE : *own, place);
+    }
+    surface->patches = patches;
+    surface->patch_count = count;
     return true;
 }
 
@@ -186,8 +207,8 @@ static const void *make_surface(ob_arena *arena, const void *source)
             ob_weld_points(self.model, ob_vec3_largest(ob_bounds_size(self.bounds)), self.scratch);
     }
 
-    bool ok = self.firsts != NULL && tie_knots(&self) && gather_facets(&self) && mend(&self) &&
-              list_wedges(&self) && sort_facets(&self);
+    bool ok = self.firsts != NULL && tie_knots(&self) && bound_patches(&self) &&
+              gather_facets(&self) && mend(&self) && list_wedges(&self) && sort_facets(&self);
 
     ob_buffer_free(&self.facets);
     ob_arena_release(self.scratch);

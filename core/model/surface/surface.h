@@ -14,7 +14,12 @@ typedef struct ob_surface {
     // The knots are sorted by place.
     uint32_t knot_count;
     const uint32_t *knots; // the first point of each
-    const uint32_t *twins; // for each point, the next one of its knot, or OB_NONE
+    const uint32_t *twins; // for each point, the next one of its knot, or OB_NONE; or NULL
+
+    // Where the model has the knots, and the bounds of each patch of OB_BATCH of them.
+    ob_points places;
+    const ob_bounds *patches;
+    uint32_t patch_count;
 
     // Knot k is a corner of the wedges from wedge_starts[k] up to wedge_starts[k + 1].
     const uint32_t *wedge_starts;
@@ -33,6 +38,12 @@ typedef struct ob_surface {
 
     uint64_t fingerprint; // the same for two surfaces only if their knots are
 } ob_surface;
+
+// Spares a mesh with no seams the look-up, which would miss the cache.
+static inline uint32_t ob_next_twin(const ob_surface *surface, uint32_t point)
+{
+    return surface->twins != NULL ? surface->twins[point] : OB_NONE;
+}
 
 // It is worked out once, and lives as long as the model. NULL if memory ran out.
 const ob_surface *ob_model_surface(const ob_model *model);

@@ -12,6 +12,18 @@ typedef struct ray {
     float sign;  // of its direction on w
 } ray;
 
+enum {
+    PACKET = 32
+};
+
+// Points that walk the tree together, in the ray's axes.
+typedef struct packet {
+    ob_wide3 points[PACKET / OB_LANES];
+    ob_bounds swept[PACKET / OB_LANES]; // by their rays
+    ob_wide_bits windings[PACKET / OB_LANES];
+    uint32_t count; // of those vectors
+} packet;
+
 typedef void contains_kernel(const ob_shell *shell, ray way, const ob_batch *points, bool *inside);
 
 contains_kernel OB_KERNELS(ob_shell_contains);
@@ -78,39 +90,57 @@ static inline ob_wide_bits cross(const ob_shell_leaf *leaf, uint32_t triangle, r
     return winding;
 }
 
-static inline ob_wide_bits wind(const ob_shell *shell, ray way, ob_wide3 point)
+static inline uint32_t children_met(const ob_shell_node *node, ray way, const ob_bounds *swept)
 {
-    ob_bounds swept = ob_wide3_bounds(point);
+    return ob_quad_mask(
+        (node->lower[way.u] <= swept->upper.x) & (node->upper[way.u] >= swept->lower.x) &
+        (node->lower[way.v] <= swept->upper.y) & (node->upper[way.v] >= swept->lower.y) &
+        (node->lower[way.w] <= swept->upper.z) & (node->upper[way.w] >= swept->lower.z));
+}
+
+static inline void cross_leaf(const ob_shell *shell, uint32_t index, ray way, packet *self)
+{
+    for (uint32_t part = 0; part < self->count; part++) {
+        uint32_t met = children_met(&shell->levels[0][index], way, &self->swept[part]);
+
+        while (met != 0) {
+            self->windings[part] +=
+                cross(&shell->leaves[index], ob_take_bit(&met), way, self->points[part]);
+        }
+    }
+}
+
+static inline void wind(const ob_shell *shell, ray way, packet *self)
+{
+    ob_bounds swept = OB_NOWHERE;
     ob_visit stack[OB_SHELL_STACK];
     uint32_t depth = 0;
-    ob_wide_bits winding = {0};
 
-    swept.lower.z = way.sign > 0 ? swept.lower.z : -INFINITY;
-    swept.upper.z = way.sign > 0 ? INFINITY : swept.upper.z;
+    for (uint32_t part = 0; part < self->count; part++) {
+        ob_bounds *own = &self->swept[part];
+
+        *own = ob_wide3s_bounds(&self->points[part], 1);
+        *(way.sign > 0 ? &own->upper.z : &own->lower.z) = way.sign * INFINITY;
+        swept = ob_bounds_with(ob_bounds_with(swept, own->lower), own->upper);
+    }
+
     stack[depth++] = ob_visit_of(shell->top, 0);
-
     while (depth > 0) {
         uint32_t level = ob_visit_level(stack[--depth]);
         uint32_t index = ob_visit_index(stack[depth]);
-        const ob_shell_node *node = &shell->levels[level][index];
-        uint32_t met = ob_quad_mask(
-            (node->lower[way.u] <= swept.upper.x) & (node->upper[way.u] >= swept.lower.x) &
-            (node->lower[way.v] <= swept.upper.y) & (node->upper[way.v] >= swept.lower.y) &
-            (node->lower[way.w] <= swept.upper.z) & (node->upper[way.w] >= swept.lower.z));
 
-        if (level > 0) {
-            OB_UNROLL
-            for (uint32_t child = 0; child < 4; child++) {
-                stack[depth] = ob_visit_of(level - 1, 4 * index + child);
-                depth += met >> child & 1;
-            }
+        if (level == 0) {
+            cross_leaf(shell, index, way, self);
             continue;
         }
-        while (met != 0) {
-            winding += cross(&shell->leaves[index], ob_take_bit(&met), way, point);
+
+        uint32_t met = children_met(&shell->levels[level][index], way, &swept);
+        OB_UNROLL
+        for (uint32_t child = 0; child < 4; child++) {
+            stack[depth] = ob_visit_of(level - 1, 4 * index + child);
+            depth += met >> child & 1;
         }
     }
-    return winding;
 }
 
 void OB_KERNEL(ob_shell_contains)(const ob_shell *shell, ray way, const ob_batch *points,
@@ -118,14 +148,22 @@ void OB_KERNEL(ob_shell_contains)(const ob_shell *shell, ray way, const ob_batch
 {
     const float *axes[3] = {points->x, points->y, points->z};
 
-    for (uint32_t i = 0; i < points->count; i += OB_LANES) {
-        ob_wide3 point = {ob_wide_load(axes[way.u] + i), ob_wide_load(axes[way.v] + i),
-                          ob_wide_load(axes[way.w] + i)};
-        uint32_t wound = ob_wide_mask(wind(shell, way, point) != 0);
+    for (uint32_t first = 0; first < points->count; first += PACKET) {
+        packet self;
 
-        OB_UNROLL
-        for (uint32_t lane = 0; lane < OB_LANES; lane++) {
-            inside[i + lane] = wound >> lane & 1;
+        self.count = 0;
+        for (uint32_t i = first; i < first + PACKET && i < points->count; i += OB_LANES) {
+            self.windings[self.count] = (ob_wide_bits){0};
+            self.points[self.count++] =
+                (ob_wide3){ob_wide_load(axes[way.u] + i), ob_wide_load(axes[way.v] + i),
+                           ob_wide_load(axes[way.w] + i)};
+        }
+        wind(shell, way, &self);
+        for (uint32_t i = 0; i < self.count; i++) {
+            OB_UNROLL
+            for (uint32_t lane = 0; lane < OB_LANES; lane++) {
+                inside[first + i * OB_LANES + lane] = self.windings[i][lane] != 0;
+            }
         }
     }
 }

@@ -14,11 +14,16 @@ typedef void nearest_kernel(const ob_shell *shell, const ob_batch *points, float
 
 nearest_kernel OB_KERNELS(ob_shell_nearest);
 
-// Distances are squared, here and below.
+enum {
+    PACKET = 16,
+    PARTS = PACKET / OB_LANES
+};
+
+// Points that walk the tree together. Distances are squared, here and below.
 typedef struct packet {
-    ob_wide3 point;
-    ob_wide best;
-    ob_wide_bits triangle;
+    ob_wide3 points[PARTS];
+    ob_wide best[PARTS];
+    ob_wide_bits triangles[PARTS];
     ob_bounds bounds;
     float worst; // of `best`
 } packet;
@@ -77,22 +82,45 @@ static inline ob_wide to_triangle(const ob_shell_leaf *leaf, uint32_t triangle, 
     return ob_wide_select(inward > 0, height, nearest);
 }
 
+static inline void try_triangle(const ob_shell_leaf *leaf, uint32_t triangle,
+                                const ob_wide heights[PARTS], const ob_wide floors[PARTS],
+                                packet *self)
+{
+    OB_UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        ob_wide best = self->best[part];
+        ob_wide distance = ob_wide_max(
+            floors[part], to_triangle(leaf, triangle % 4, self->points[part], heights[part]));
+        ob_wide_bits wins =
+            (distance < best) | ((distance == best) & ((int32_t)triangle < self->triangles[part]));
+
+        self->best[part] = ob_wide_select(wins, distance, best);
+        self->triangles[part] = (wins & (int32_t)triangle) | (~wins & self->triangles[part]);
+    }
+}
+
 // From inside a mesh, the planes rule out nearly all that the boxes let through.
 static inline void search_leaf(const ob_shell *shell, uint32_t index, packet *self)
 {
     const ob_shell_leaf *leaf = &shell->leaves[index];
-    ob_wide heights[4];
-    ob_wide floors[4];
+    ob_wide heights[4][PARTS];
+    ob_wide floors[4][PARTS];
     uint32_t hopeful = 0;
 
     OB_UNROLL
     for (uint32_t i = 0; i < 4; i++) {
-        ob_wide3 offset = ob_wide3_sub(self->point, ob_wide3_all(ob_quads_at(leaf->corners[0], i)));
-        ob_wide height = ob_wide3_dot(offset, ob_wide3_all(ob_quads_at(leaf->normal, i)));
+        ob_wide3 corner = ob_wide3_all(ob_quads_at(leaf->corners[0], i));
+        ob_wide3 normal = ob_wide3_all(ob_quads_at(leaf->normal, i));
+        ob_wide_bits gains = {0};
 
-        heights[i] = height * height;
-        floors[i] = ob_wide_max(heights[i], to_box(&shell->levels[0][index], i, self->point));
-        hopeful |= (uint32_t)(ob_wide_mask(floors[i] <= self->best) != 0) << i;
+        OB_UNROLL
+        for (int part = 0; part < PARTS; part++) {
+            ob_wide height = ob_wide3_dot(ob_wide3_sub(self->points[part], corner), normal);
+
+            heights[i][part] = height * height;
+            gains |= heights[i][part] <= self->best[part];
+        }
+        hopeful |= (uint32_t)(ob_wide_mask(gains) != 0) << i;
     }
     if (hopeful == 0) {
         return;
@@ -100,15 +128,36 @@ static inline void search_leaf(const ob_shell *shell, uint32_t index, packet *se
 
     while (hopeful != 0) {
         uint32_t i = ob_take_bit(&hopeful);
-        int32_t triangle = (int32_t)(4 * index + i);
-        ob_wide distance = ob_wide_max(floors[i], to_triangle(leaf, i, self->point, heights[i]));
-        ob_wide_bits wins =
-            (distance < self->best) | ((distance == self->best) & (triangle < self->triangle));
+        ob_wide_bits gains = {0};
 
-        self->best = ob_wide_select(wins, distance, self->best);
-        self->triangle = (wins & triangle) | (~wins & self->triangle);
+        OB_UNROLL
+        for (int part = 0; part < PARTS; part++) {
+            floors[i][part] = ob_wide_max(heights[i][part],
+                                          to_box(&shell->levels[0][index], i, self->points[part]));
+            gains |= floors[i][part] <= self->best[part];
+        }
+        if (ob_wide_mask(gains) != 0) {
+            try_triangle(leaf, 4 * index + i, heights[i], floors[i], self);
+        }
     }
-    self->worst = ob_wide_most(self->best);
+
+    ob_wide worst = self->best[0];
+    OB_UNROLL
+    for (int part = 1; part < PARTS; part++) {
+        worst = ob_wide_max(worst, self->best[part]);
+    }
+    self->worst = ob_wide_most(worst);
+}
+
+static inline bool may_gain_from(const ob_shell_node *node, uint32_t child, const packet *self)
+{
+    ob_wide_bits gains = {0};
+
+    OB_UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        gains |= to_box(node, child, self->points[part]) <= self->best[part];
+    }
+    return ob_wide_mask(gains) != 0;
 }
 
 // Stacks the children that may hold something nearer, so that the nearest comes off first.
@@ -144,12 +193,9 @@ static inline void search(const ob_shell *shell, packet *self)
         uint32_t level = ob_visit_level(stack[--depth]);
         uint32_t index = ob_visit_index(stack[depth]);
 
-        if (level < shell->top) {
-            ob_wide floor = to_box(&shell->levels[level + 1][index / 4], index % 4, self->point);
-
-            if (ob_wide_mask(floor <= self->best) == 0) {
-                continue;
-            }
+        if (level < shell->top &&
+            !may_gain_from(&shell->levels[level + 1][index / 4], index % 4, self)) {
+            continue;
         }
         if (level == 0) {
             search_leaf(shell, index, self);
@@ -163,18 +209,20 @@ static inline void search(const ob_shell *shell, packet *self)
 void OB_KERNEL(ob_shell_nearest)(const ob_shell *shell, const ob_batch *points, float limit,
                                  uint32_t *triangles, float *squares)
 {
-    for (uint32_t i = 0; i < points->count; i += OB_LANES) {
-        packet self = {
-            .point = ob_wide3_from_batch(points, i),
-            .best = ob_wide_all(limit),
-            .triangle = (ob_wide_bits){0} - 1,
-            .worst = limit,
-        };
+    for (uint32_t first = 0; first < points->count; first += PACKET) {
+        packet self;
 
-        self.bounds = ob_wide3_bounds(self.point);
+        for (int part = 0; part < PARTS; part++) {
+            self.points[part] = ob_wide3_from_batch(points, first + part * OB_LANES);
+            self.best[part] = ob_wide_all(limit);
+            self.triangles[part] = (ob_wide_bits){0} - 1;
+        }
+        self.bounds = ob_wide3s_bounds(self.points, PARTS);
+        self.worst = limit;
+
         search(shell, &self);
-        ob_wide_store(squares + i, self.best);
-        memcpy(triangles + i, &self.triangle, sizeof self.triangle);
+        memcpy(squares + first, self.best, sizeof self.best);
+        memcpy(triangles + first, self.triangles, sizeof self.triangles);
     }
 }
 

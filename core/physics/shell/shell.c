@@ -5,7 +5,7 @@ enum {
 };
 
 // A triangle that is thinner than this, for its length, counts as a line.
-#define SLIVER 1e-6
+#define SLIVER 1e-6f
 
 typedef double exact_quad __attribute__((vector_size(32)));
 
@@ -63,37 +63,40 @@ static void gather_corners(const ob_shell *shell, const ob_points *points, uint3
     }
 }
 
-// In doubles, where the products are exact. In floats, a thin triangle's normal is far off.
+// a * b - c * d, in doubles, where the products are exact. In floats, a thin triangle's normal
+// would be far off.
+static inline ob_quad exact_difference(ob_quad a, ob_quad b, ob_quad c, ob_quad d)
+{
+    exact_quad first =
+        __builtin_convertvector(a, exact_quad) * __builtin_convertvector(b, exact_quad);
+    exact_quad second =
+        __builtin_convertvector(c, exact_quad) * __builtin_convertvector(d, exact_quad);
+
+    return __builtin_convertvector(first - second, ob_quad);
+}
+
 static void find_normals(ob_shell_leaf *leaf)
 {
-    exact_quad u[3];
-    exact_quad v[3];
+    ob_quad u[3];
+    ob_quad v[3];
+    ob_quad sides = {0};
 
     OB_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        ob_quad origin = leaf->corners[0][axis];
-
-        u[axis] = __builtin_convertvector(leaf->corners[1][axis] - origin, exact_quad);
-        v[axis] = __builtin_convertvector(leaf->corners[2][axis] - origin, exact_quad);
+        u[axis] = leaf->corners[1][axis] - leaf->corners[0][axis];
+        v[axis] = leaf->corners[2][axis] - leaf->corners[0][axis];
+        sides += u[axis] * u[axis] + v[axis] * v[axis];
     }
 
-    exact_quad x = u[1] * v[2] - u[2] * v[1];
-    exact_quad y = u[2] * v[0] - u[0] * v[2];
-    exact_quad z = u[0] * v[1] - u[1] * v[0];
-    exact_quad area = x * x + y * y + z * z;
-    exact_quad least = SLIVER * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2] + v[0] * v[0] +
-                                 v[1] * v[1] + v[2] * v[2]);
-    exact_quad factor = {0};
+    ob_quad x = exact_difference(u[1], v[2], u[2], v[1]);
+    ob_quad y = exact_difference(u[2], v[0], u[0], v[2]);
+    ob_quad z = exact_difference(u[0], v[1], u[1], v[0]);
+    ob_quad length = ob_quad_sqrt(x * x + y * y + z * z);
+    ob_quad_bits sound = (length > SLIVER * sides + 1e-18f) & (length < INFINITY);
 
-    OB_UNROLL
-    for (int lane = 0; lane < 4; lane++) {
-        double length = sqrt(area[lane]);
-
-        factor[lane] = length > least[lane] ? 1 / length : 0;
-    }
-    leaf->normal[0] = __builtin_convertvector(x * factor, ob_quad);
-    leaf->normal[1] = __builtin_convertvector(y * factor, ob_quad);
-    leaf->normal[2] = __builtin_convertvector(z * factor, ob_quad);
+    leaf->normal[0] = ob_quad_select(sound, x / length, ob_quad_all(0));
+    leaf->normal[1] = ob_quad_select(sound, y / length, ob_quad_all(0));
+    leaf->normal[2] = ob_quad_select(sound, z / length, ob_quad_all(0));
 }
 
 static void bound_triangles(const ob_shell_leaf *leaf, ob_shell_node *node)

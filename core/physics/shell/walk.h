@@ -26,12 +26,3 @@ static inline ob_vec3 ob_quads_at(const ob_quad axes[3], uint32_t lane)
 {
     return (ob_vec3){axes[0][lane], axes[1][lane], axes[2][lane]};
 }
-
-// Takes the lowest bit out of a mask that has one, and gives its number.
-static inline uint32_t ob_take_bit(uint32_t *mask)
-{
-    uint32_t bit = (uint32_t)__builtin_ctz(*mask);
-
-    *mask &= *mask - 1;
-    return bit;
-}
