@@ -1,8 +1,8 @@
 // Where the touched knots end up, and what they remember of it.
 //
 // A dent is the longer of the one remembered and the push that the knot gets now, from where it
-// would be with no dent. Always pushing on from the dent would let a collider that slides along
-// the surface drag points with it without end.
+// would be with no dent. A collider that meets a remembered dent can only deepen it. Always pushing
+// on from the dent would let a sliding box drag points along without end, and a toe scoop them up.
 #include "deform/collide/patch.h"
 
 #include "physics/expel.h"
@@ -59,6 +59,14 @@ static float swell_of(const ob_pass *pass, const ob_touch *touch)
     return ob_clamp(pass->height * touch->rise, -pass->press->range, pass->press->range);
 }
 
+// Once a foot has sunk by half its height, its top is the nearer way out. The snow stays down.
+static bool outweighs(ob_vec3 push, ob_vec3 dent)
+{
+    bool lifts = push.z > 0 && dent.z < -0.25f * ob_length(push);
+
+    return !lifts && ob_length(push) >= ob_length(dent) * (1 - 1e-6f);
+}
+
 // Gives false if its push is all that counts, which is known to lead out of every collider.
 static bool recall(const ob_pass *pass, const ob_touch *touch, bool pushed, ob_dent *dent,
                    ob_vec3 *position)
@@ -66,12 +74,12 @@ static bool recall(const ob_pass *pass, const ob_touch *touch, bool pushed, ob_d
     frame axes = frame_of(pass->press, touch);
 
     if (pushed) {
-        ob_vec3 push = ob_sub(touch->goal, touch->origin);
+        ob_vec3 push = into_frame(&axes, ob_sub(touch->goal, touch->origin));
 
         dent->hold = 1;
         dent->swell = 0;
-        if (ob_length(push) >= ob_length(dent->shift) * (1 - 1e-6f)) {
-            dent->shift = into_frame(&axes, push);
+        if (outweighs(push, dent->shift)) {
+            dent->shift = push;
             *position = touch->goal;
             return false;
         }
@@ -85,8 +93,8 @@ static bool recall(const ob_pass *pass, const ob_touch *touch, bool pushed, ob_d
     return true;
 }
 
-// A collider has met the knot where it had settled. It flattens a rim, and deepens a dent, which
-// may lean by no more than 45 degrees: further than that is dragging.
+// A collider has met the knot where it had settled. It flattens what stood out, and deepens a
+// dent, which may lean by no more than 45 degrees: further than that is dragging.
 static void remember_push(const ob_press *press, const ob_touch *touch, ob_vec3 position,
                           ob_dent *dent)
 {
@@ -94,13 +102,14 @@ static void remember_push(const ob_press *press, const ob_touch *touch, ob_vec3 
     ob_vec3 shift = into_frame(&axes, ob_sub(position, touch->origin));
     float lean = sqrtf(shift.x * shift.x + shift.y * shift.y);
 
-    if (dent->swell > 0 && shift.z >= 0) {
+    if (shift.z >= 0) {
         dent->swell = ob_min(dent->swell, shift.z);
+        dent->shift = dent->shift.z > 0 ? OB_ZERO : dent->shift;
         return;
     }
-    if (lean > fabsf(shift.z)) {
-        shift.x *= fabsf(shift.z) / lean;
-        shift.y *= fabsf(shift.z) / lean;
+    if (lean > -shift.z) {
+        shift.x *= -shift.z / lean;
+        shift.y *= -shift.z / lean;
     }
     *dent = (ob_dent){.shift = shift, .hold = 1};
 }
