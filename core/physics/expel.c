@@ -11,7 +11,8 @@ enum {
     LOOK_LIMIT = 48,
     GENTLE_LOOKS = 12, // after these, the distance doubles each time
     DRAW_LIMIT = 48,
-    TURNS = 6,
+    TURNS = 8,
+    LOOKS = 1 + 2 + 14,
     HALVINGS = 20
 };
 
@@ -19,6 +20,7 @@ typedef struct seeker {
     ob_vec3 origin;
     ob_vec3 way;    // unit
     float distance; // along it
+    ob_vec3 across; // the crease that it expects to find
     float angle;    // by which it tries to turn; 0 once it has stopped
     bool free;      // is the place that it has reached
     bool gained;    // in the round under way
@@ -101,18 +103,31 @@ static void try_places(search *self)
     self->places.count = 0;
 }
 
-// Its own guess, and then toward the faces and the corners of a cube.
+// Its way, turned by about `angle`: across the crease, then along it, then between the two. A turn
+// in any other direction would run into one of the crease's walls.
+static ob_vec3 turned(const seeker *one, int number, float angle)
+{
+    static const float sides[TURNS][2] = {{1, 0},        {-1, 0},      {0, 1},
+                                          {0, -1},       {0.4f, 0.9f}, {-0.4f, -0.9f},
+                                          {-0.4f, 0.9f}, {0.4f, -0.9f}};
+    ob_vec3 along = ob_normalize(ob_cross(one->way, one->across), ob_sideways(one->way));
+    ob_vec3 side = ob_add_scaled(ob_scale(ob_cross(along, one->way), sides[number][0]), along,
+                                 sides[number][1]);
+
+    return ob_normalize(ob_add_scaled(one->way, side, angle), one->way);
+}
+
+// Its own guess and to either side of that, and then toward the faces and the corners of a cube.
 static ob_vec3 look_direction(const seeker *one, int number)
 {
+    const ob_vec3 axes[] = {OB_AXIS_Y, OB_AXIS_X, OB_AXIS_Z};
     const float third = 0.57735027f;
 
-    if (number == 0) {
-        return one->way;
+    if (number < 3) {
+        return number == 0 ? one->way : turned(one, number - 1, 0.3f);
     }
-    if (number <= 6) {
-        const ob_vec3 axes[] = {OB_AXIS_Y, OB_AXIS_X, OB_AXIS_Z};
-
-        return ob_scale(axes[(number - 1) / 2], number % 2 == 1 ? 1.0f : -1.0f);
+    if (number < 9) {
+        return ob_scale(axes[(number - 3) / 2], number % 2 == 1 ? 1.0f : -1.0f);
     }
     return (ob_vec3){number & 1 ? third : -third, number & 2 ? third : -third,
                      number & 4 ? third : -third};
@@ -130,7 +145,7 @@ static void look_around(search *self)
                 lost = true;
             }
         }
-        for (int number = 0; number < 15 && lost; number++) {
+        for (int number = 0; number < LOOKS && lost; number++) {
             for (uint32_t i = 0; i < self->count; i++) {
                 const seeker *one = &self->seekers[i];
 
@@ -143,24 +158,17 @@ static void look_around(search *self)
     }
 }
 
-// A step straight in, or else a far shorter one with a turn to one side.
+// A step straight in, or else a far shorter one with a turn.
 static void propose_nearer(search *self, uint32_t index, int attempt)
 {
-    static const float sides[TURNS][2] = {{1, 0},           {-1, 0},         {0.5f, 0.866f},
-                                          {-0.5f, -0.866f}, {-0.5f, 0.866f}, {0.5f, -0.866f}};
     const seeker *one = &self->seekers[index];
 
     if (attempt == 0) {
         propose(self, index, one->way, one->distance * (1 - one->angle / 2));
-        return;
+    } else {
+        propose(self, index, turned(one, attempt - 1, one->angle),
+                one->distance * (1 - one->angle * one->angle / 4));
     }
-
-    ob_vec3 right = ob_sideways(one->way);
-    ob_vec3 side = ob_add_scaled(ob_scale(right, sides[attempt - 1][0]), ob_cross(right, one->way),
-                                 sides[attempt - 1][1]);
-
-    propose(self, index, ob_normalize(ob_add_scaled(one->way, side, one->angle), one->way),
-            one->distance * (1 - one->angle * one->angle / 4));
 }
 
 static void draw_in(search *self)
@@ -228,6 +236,7 @@ static void seek_exits(ob_solids solids, const ob_batch *points, ob_batch *stuck
             .origin = ob_batch_get(points, stuck->tags[i]),
             .way = ob_normalize(ob_add(first->normal, second), first->normal),
             .distance = first->depth + 4 * skin_at(first),
+            .across = ob_sub(first->normal, second),
             .angle = 0.5f,
             .tag = stuck->tags[i],
         };

@@ -59,10 +59,11 @@ static float swell_of(const ob_pass *pass, const ob_touch *touch)
     return ob_clamp(pass->height * touch->rise, -pass->press->range, pass->press->range);
 }
 
-// Once a foot has sunk by half its height, its top is the nearer way out. The snow stays down.
+// Once a foot has sunk by half its height, its top or its side is the nearer way out. The snow
+// stays down.
 static bool outweighs(ob_vec3 push, ob_vec3 dent)
 {
-    bool lifts = push.z > 0 && dent.z < -0.25f * ob_length(push);
+    bool lifts = dent.z < ob_min(push.z, 0) - 0.25f * ob_length(push);
 
     return !lifts && ob_length(push) >= ob_length(dent) * (1 - 1e-6f);
 }
