@@ -1,7 +1,7 @@
 // An entity between two frames. What cannot be blended (a phase, a count) is the earlier frame's.
 
 import { mix, mixPoses, mixVectors, type Pose, type Vector } from "./math";
-import type { DeformerState, EntityState, FunnelState, GulpState } from "./state";
+import type { Contact, DeformerState, EntityState, FunnelState, GulpState } from "./state";
 
 export interface Interval {
   /** From 0 at the earlier frame to 1 at the later. */
@@ -21,6 +21,22 @@ function mixPoints(a: Vector[], b: Vector[] | undefined, t: number): Vector[] {
     return a;
   }
   return a.map((point, index) => mixVectors(point, b[index] ?? point, t));
+}
+
+/** There can be very many points, and a renderer that uses `between` never reads them. */
+function blendWhenRead(blended: EntityState, a: Vector[], b: Vector[], t: number): void {
+  let positions: Vector[] | undefined;
+
+  Object.defineProperty(blended, "positions", {
+    get: () => (positions ??= mixPoints(a, b, t)),
+    set: (value) => {
+      positions = value;
+    },
+  });
+}
+
+function mixContacts(a: Contact, b: Contact | undefined, t: number): Contact {
+  return b ? { ...a, depth: mix(a.depth, b.depth, t), bulge: mix(a.bulge, b.bulge, t) } : a;
 }
 
 /** `constructor` is a name like any other. */
@@ -95,8 +111,12 @@ export function blendEntity(a: EntityState, b: EntityState, interval: Interval):
       blendDeformer(deformer, b.deformers?.[index], interval),
     );
   }
-  if (a.positions) {
-    blended.positions = mixPoints(a.positions, b.positions, t);
+  if (a.contacts) {
+    blended.contacts = a.contacts.map((each, index) => mixContacts(each, b.contacts?.[index], t));
+  }
+  if (a.positions && a.positions.length === b.positions?.length) {
+    blended.between = { earlier: a, later: b, fraction: t };
+    blendWhenRead(blended, a.positions, b.positions, t);
   }
   return blended;
 }

@@ -12,7 +12,15 @@ export type Collider =
   | { shape: "sphere"; radius?: number }
   | { shape: "capsule"; radius?: number; height?: number }
   | { shape: "box"; size?: Vector }
-  | { shape: "plane" };
+  | { shape: "plane" }
+  /** The entity's own model. */
+  | { shape: "mesh" };
+
+/** Keys joined by smoothstep. `x` goes from 0 to 1, and never falls. */
+export type Curve = [x: number, y: number][];
+
+/** Seconds. */
+export type Lifetime = number | "never";
 
 export interface Placement {
   position?: Vector;

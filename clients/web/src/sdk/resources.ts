@@ -2,6 +2,7 @@
 
 import type { SceneDocument } from "./document";
 import type { Vector } from "./math";
+import type { Contact } from "./state";
 
 export interface SceneSummary {
   name: string;
@@ -64,7 +65,11 @@ export interface Parameter {
     | "points"
     | "entity"
     | "windows"
-    | "clip";
+    | "clip"
+    | "colliders"
+    | "joints"
+    | "curve"
+    | "lifetime";
   required: boolean;
   help: string;
   unit?: string;
@@ -96,6 +101,9 @@ export interface DeformedMesh {
   positions: Vector[];
   normals: Vector[];
   triangles: [number, number, number][];
+  /** For an entity with a `collide`, as in a frame. */
+  contacts?: Contact[];
+  warnings?: string[];
 }
 
 export interface SceneStatus extends SceneSummary {

@@ -36,8 +36,29 @@ export interface GulpState {
   swallows: number[];
 }
 
+export interface CollideState {
+  type: "collide";
+}
+
 /** A newer server may send other types too. */
-export type DeformerState = FunnelState | GulpState;
+export type DeformerState = FunnelState | GulpState | CollideState;
+
+/** What one `collide` did. */
+export interface Contact {
+  /** How many points were inside a collider. */
+  pushed: number;
+  /** Of the deepest, in metres. */
+  depth: number;
+  /** The height of the rim, in metres. */
+  bulge: number;
+}
+
+export interface Between {
+  earlier: EntityState;
+  later: EntityState;
+  /** From 0 at the earlier frame to 1 at the later. */
+  fraction: number;
+}
 
 export interface EntityState extends Pose {
   visible: boolean;
@@ -53,6 +74,12 @@ export interface EntityState extends Pose {
   deformers?: DeformerState[];
   /** The model's deformed points, for the entities in a stream's `vertices`. */
   positions?: Vector[];
+  /** Beside `positions`: one for each `collide` in the stack. */
+  contacts?: Contact[];
+  /** Beside `contacts`: what the deformers could not do. */
+  warnings?: string[];
+  /** In a sample, the frames that `positions` is a blend of, for a renderer to blend by itself. */
+  between?: Between;
 }
 
 export interface SceneState {

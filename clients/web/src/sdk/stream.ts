@@ -1,6 +1,5 @@
 import { SceneClock } from "./clock";
 import { Connection, type SocketClass, type StreamStatus } from "./connection";
-import type { Definition } from "./document";
 import { Emitter } from "./emitter";
 import { InputQueue } from "./inputs";
 import { type Axes, clamp } from "./math";
@@ -50,14 +49,6 @@ const QUICK_PROBE_MS = 100;
 const SLOW_PROBE_MS = 2000;
 
 const localTime = () => performance.now() / 1000;
-
-/** What the document says about an entity such as `ghost.3` or `cleaner@ID`. */
-export function definitionOf(scene: SceneDescription, entity: string): Definition | undefined {
-  const origin = Object.hasOwn(scene.entities, entity) ? scene.entities[entity] : undefined;
-  const { entities, players } = scene.document;
-
-  return origin && (origin.player === null ? entities : players)?.[origin.definition];
-}
 
 /** A live scene. Get one from `Client.stream`, and call `sample` for each picture. */
 export class SceneStream extends Emitter<StreamEvents> {

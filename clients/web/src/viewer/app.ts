@@ -7,16 +7,18 @@ import type { Stage } from "./draw/stage";
 import { Opener } from "./open/opener";
 import { playerKey } from "./play/player";
 import { poll } from "./poll";
+import { Alerts } from "./ui/alerts";
 import { Dock } from "./ui/dock";
 import { byId } from "./ui/dom";
 import { Hud } from "./ui/hud";
+import { Legend } from "./ui/legend";
 import { complain, hideNotice, showNotice, showToast } from "./ui/messages";
 import { ModelPanel } from "./ui/model";
 import { Panels } from "./ui/panels";
 import { PresetForm } from "./ui/presets";
 import { SceneList } from "./ui/scenes";
 import { StatusPanel } from "./ui/status";
-import { Tuning } from "./ui/tuning";
+import { Tuning } from "./ui/tune/tuning";
 import { Visit } from "./visit";
 
 const FIRST_CHOICE = "ghost-building";
@@ -34,6 +36,8 @@ export class App {
   private readonly key = playerKey();
   private readonly panels = new Panels();
   private readonly hud = new Hud();
+  private readonly legend = new Legend();
+  private readonly alerts: Alerts;
   private readonly dock: Dock;
   private readonly tuning: Tuning;
   private readonly scenes: SceneList;
@@ -47,6 +51,7 @@ export class App {
     const current = () => this.visit;
     const status = new StatusPanel(client, stage, current);
 
+    this.alerts = new Alerts(client);
     this.dock = new Dock(client, current);
     this.tuning = new Tuning(client);
     this.scenes = new SceneList(client, (name) => {
@@ -88,9 +93,13 @@ export class App {
       this.visit?.update(elapsed);
       this.stage.draw();
       this.hud.update(this.visit);
+      this.legend.update(this.visit?.gauge);
+      this.alerts.update(this.visit);
       this.dock.update();
       if (this.panels.open === "model") {
         this.model.update();
+      } else if (this.panels.open === "tune") {
+        this.tuning.update(this.visit?.sample);
       }
     };
 

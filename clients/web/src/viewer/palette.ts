@@ -3,6 +3,9 @@ import { scatter } from "./draw/patterns";
 
 const OWN_HUE = 0.45;
 
+/** From pushed in to raised. Blue and orange stay apart with every common colour blindness. */
+export const SHIFT_RAMP = ["#123f9c", "#5aa2e8", "#ececec", "#f7ae3c", "#b23c00"];
+
 /** From 0 to 1, and the same in every browser. */
 export function seedOf(name: string): number {
   let seed = 0;

@@ -2,19 +2,22 @@
 
 import { Vector3 } from "three";
 import type { Client, Sample, SceneDescription, SceneStream, View } from "../sdk";
+import { collidesOf } from "./colliders";
+import { Dragger } from "./drag/dragger";
 import { Cast } from "./draw/cast";
 import { Effects } from "./draw/effects";
+import { Gauge } from "./draw/gauge";
 import { Models } from "./draw/models";
 import { Overlay } from "./draw/overlay";
 import type { Stage } from "./draw/stage";
 import { Aim } from "./play/aim";
-import { contentOf, EMPTY_STAGE, widened } from "./play/content";
 import { Director } from "./play/director";
+import { Framer } from "./play/framer";
 import { Player, type Stand } from "./play/player";
 import { Pointer } from "./play/pointer";
 import { poll } from "./poll";
 import { Poser } from "./pose/poser";
-import { jointsOf } from "./pose/skeletons";
+import { viewOf } from "./view";
 
 export interface VisitOptions {
   /** The key to join with, or undefined to watch. */
@@ -23,19 +26,7 @@ export interface VisitOptions {
   complain(error: unknown): void;
 }
 
-/** About as many joints as this take the room of one entity in a frame. */
-const JOINTS_AN_ENTITY = 3;
-
-/** Frames are JSON, so a large scene gets fewer of them. Few rates keep the views shared. */
-function rateFor(scene: SceneDescription): number {
-  const count = Object.keys(scene.entities).reduce(
-    (sum, name) => sum + 1 + jointsOf(scene, name).length / JOINTS_AN_ENTITY,
-    0,
-  );
-  return count <= 300 ? 30 : count <= 2000 ? 12 : 3;
-}
-
-/** A scene with no ghost to hunt, and with an uploaded model or the humanoid to look at. */
+/** A scene with no ghost to hunt, and with an uploaded model, the humanoid or dents to look at. */
 function suitsStudio({ document }: SceneDescription): boolean {
   const definitions = Object.values({ ...document.entities, ...document.players });
   const motions = definitions.flatMap(({ motion = [] }) => motion.map(({ type }) => type));
@@ -44,19 +35,21 @@ function suitsStudio({ document }: SceneDescription): boolean {
 
   return (
     !motions.some((type) => type === "flight" || type === "cleaner") &&
-    definitions.some(({ model }) => special(model))
+    definitions.some((each) => special(each.model) || collidesOf(each).length > 0)
   );
 }
 
 export class Visit {
   readonly stream: SceneStream;
   readonly overlay = new Overlay();
+  readonly gauge = new Gauge();
   readonly pointer: Pointer;
   readonly aim: Aim;
   readonly poser: Poser;
+  readonly dragger: Dragger;
   /** What was last drawn. It stays on the screen while the stream reconnects. */
   sample: Sample | null = null;
-  /** Whether the first button orbits, even though there is a cleaner to aim. */
+  /** Whether the first button orbits, even though there is a cleaner to aim or a thing to drag. */
   looking = false;
 
   private readonly ended = new AbortController();
@@ -65,21 +58,16 @@ export class Visit {
   private readonly effects: Effects;
   private readonly player: Player;
   private readonly director: Director;
+  private readonly framer: Framer;
   private view: View = { rate: 30, vertices: [] };
   /** The visitor's own choice of light, which outlasts edits. */
   private studioChosen: boolean | undefined;
-
-  private content = EMPTY_STAGE;
-  /** The content is measured again whenever these two differ. */
-  private measuredFor = "";
-  private wantedFor = "";
-  private framedFor: unknown[] = [];
 
   constructor(
     private readonly client: Client,
     private readonly stage: Stage,
     readonly name: string,
-    options: VisitOptions,
+    private readonly options: VisitOptions,
   ) {
     const { signal } = this.ended;
 
@@ -91,16 +79,24 @@ export class Visit {
     this.aim = new Aim(this.stream, stage.camera);
     this.pointer = new Pointer(stage.canvas, () => this.steer(Infinity), signal);
     this.director = new Director(stage.camera, stage.canvas);
+    this.framer = new Framer(stage, this.director);
+
+    const link = { client, scene: name, stream: this.stream, signal, complain: options.complain };
+
     this.poser = new Poser(stage, {
-      client,
-      scene: name,
-      stream: this.stream,
-      signal,
+      ...link,
       dragging: (dragging) => this.director.setStill(dragging),
-      complain: options.complain,
+    });
+    this.dragger = new Dragger(stage, {
+      ...link,
+      arrowsAim: () => this.aiming,
+      moved: ({ player }) => {
+        this.player.roams ||= player !== null;
+      },
     });
 
-    stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh, this.poser.group);
+    stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh);
+    stage.scene.add(this.poser.group, this.dragger.guide.group);
     this.stream.on("scene", (scene) => this.follow(scene));
     this.stream.on(
       "problem",
@@ -121,13 +117,13 @@ export class Visit {
     poll(
       0.5,
       signal,
-      () => this.needsMeasuring(),
+      () => this.framer.outdated && this.measurable,
       () => this.measure(),
     );
     poll(
       0.5,
       signal,
-      () => this.studio && this.ready && !this.director.moved && this.poser.showing === "mesh",
+      () => this.studio && this.ready,
       async () => this.widen(),
     );
   }
@@ -137,8 +133,13 @@ export class Visit {
     return this.player.stand;
   }
 
+  /** Whether the first button is for the scene, and not for the camera or the bones. */
+  get playing(): boolean {
+    return !this.looking && this.poser.showing === "mesh";
+  }
+
   get aiming(): boolean {
-    return this.stand !== null && !this.looking && this.poser.showing === "mesh";
+    return this.stand !== null && this.playing;
   }
 
   get studio(): boolean {
@@ -147,36 +148,43 @@ export class Visit {
 
   /** Whether the models are in, and the camera has found them. */
   get ready(): boolean {
-    return this.framedFor.length > 0;
+    return this.framer.ready;
   }
 
   update(elapsed: number): void {
     const streamed = this.stream.sample() ?? (this.sample && { ...this.sample, events: [] });
-    const sample = streamed && this.poser.update(streamed);
+    const sample = streamed && this.dragger.preview(this.poser.update(streamed));
 
     this.sample = sample;
     if (!sample) {
       return;
     }
 
-    this.cast.group.visible = this.poser.showing !== "bones";
-    this.cast.update(sample, this.stream.player);
-    this.direct();
+    const { cast, gauge } = this;
+
+    cast.group.visible = this.poser.showing !== "bones";
+    cast.wired = this.overlay.shown;
+    cast.measured = gauge.shown;
+    cast.update(sample, this.stream.player);
+    gauge.update(cast.actors, sample, elapsed);
+    this.stage.night.shiftScale = gauge.shown ? gauge.scale : 0;
+    this.framer.update(this.stand);
+    this.director.setAiming(this.aiming);
+    this.dragger.update(this.playing && this.ready ? cast.actors : [], sample);
     this.pointer.update(elapsed);
     this.steer(elapsed);
-    this.effects.update(this.cast.actors, sample, elapsed);
-    this.overlay.update(this.cast.actors, sample);
+    this.effects.update(cast.actors, sample, elapsed);
+    this.overlay.update(cast.actors, sample);
   }
 
   light(studio: boolean): void {
     this.studioChosen = studio;
     this.stage.night.studio = studio;
-    this.stage.night.surround(this.content.bounds);
+    this.stage.night.surround(this.framer.content.bounds);
   }
 
   resetCamera(): void {
-    this.director.frame(this.content, this.stand, this.studio);
-    this.measuredFor = "again";
+    this.framer.reset(this.stand);
   }
 
   end(): void {
@@ -191,6 +199,7 @@ export class Visit {
       this.effects,
       this.overlay,
       this.poser,
+      this.dragger,
       this.director,
     ]) {
       part.dispose();
@@ -198,18 +207,11 @@ export class Visit {
   }
 
   private follow(scene: SceneDescription): void {
-    const view = { rate: rateFor(scene), vertices: this.cast.streamedIn(scene) };
-    const layout = Object.entries(scene.document.entities).map(([name, each]) => [
-      name,
-      each.model,
-      each.position,
-      each.scale,
-      each.model_transform,
-    ]);
+    const view = viewOf(scene, this.options.deformOnServer);
 
     this.models.follow(scene);
+    this.framer.follow(scene);
     this.stage.night.studio = this.studioChosen ?? suitsStudio(scene);
-    this.wantedFor = JSON.stringify([scene.epoch, layout, scene.models]);
     if (JSON.stringify(view) !== JSON.stringify(this.view)) {
       this.view = view;
       this.stream.setView(view);
@@ -220,49 +222,26 @@ export class Visit {
     this.overlay.lines = new Map(Object.entries((await this.client.lines(this.name)).lines));
   }
 
-  private needsMeasuring(): boolean {
-    const drawn = this.sample?.scene.document === this.stream.scene?.document;
-    return this.measuredFor !== this.wantedFor && drawn && !this.models.loading;
+  private get measurable(): boolean {
+    return this.sample?.scene.document === this.stream.scene?.document && !this.models.loading;
   }
 
   private async measure(): Promise<void> {
-    const { wantedFor } = this;
-
     await this.fetchLines().catch(() => {});
-    if (!this.sample || this.ended.signal.aborted) {
-      return;
+    if (this.sample && this.measurable && !this.ended.signal.aborted) {
+      this.cast.update(this.sample, this.stream.player);
+      this.framer.measure(this.cast.actors, this.sample, this.overlay.lines);
     }
-    this.cast.update(this.sample, this.stream.player);
-
-    const states = [...this.sample.entities.values()].filter(({ flight }) => flight);
-
-    // Ghosts that are all still waiting have no lines yet, so look again soon.
-    const early = states.length > 0 && states.every(({ visible }) => !visible);
-
-    this.content = contentOf(this.cast.actors, this.sample, this.overlay.lines);
-    this.measuredFor = early ? "early" : wantedFor;
-    this.stage.night.surround(this.content.bounds);
   }
 
+  /** The camera must not move under a hand that is at work. */
   private widen(): void {
-    const { sample, cast, overlay } = this;
+    const { sample, framer, dragger } = this;
+    const busy = this.director.moved || this.poser.showing !== "mesh" || dragger.practised;
 
-    if (sample && !this.needsMeasuring()) {
-      this.content = widened(this.content, contentOf(cast.actors, sample, overlay.lines));
+    if (sample && !framer.outdated && !busy) {
+      framer.widen(this.cast.actors, sample, this.overlay.lines);
     }
-  }
-
-  private direct(): void {
-    const { director, stage, content, stand } = this;
-    const inputs = [content, stand, stage.camera.aspect];
-    const changed = inputs.some((input, index) => input !== this.framedFor[index]);
-
-    if (changed && this.measuredFor !== "" && !(director.moved && this.ready)) {
-      this.framedFor = inputs;
-      director.frame(content, stand, this.studio);
-    }
-    director.setAiming(this.aiming);
-    director.keepAbove(stage.night.groundLevel);
   }
 
   private steer(elapsed: number): void {
@@ -275,7 +254,7 @@ export class Visit {
         stand,
         pointer,
         sample,
-        this.content.bounds.getCenter(new Vector3()),
+        this.framer.content.bounds.getCenter(new Vector3()),
         elapsed,
       );
     }

@@ -15,17 +15,23 @@ export class Records {
   private texture: DataTexture | null = null;
 
   push(x = 0, y = 0, z = 0, w = 0): void {
-    const at = 4 * this.cursor++;
+    const at = this.claim(4);
 
-    if (at >= this.data.length) {
-      const larger = new Float32Array(2 ** Math.ceil(Math.log2(at + 4)));
-      larger.set(this.data);
-      this.data = larger;
-    }
     this.data[at] = x;
     this.data[at + 1] = y;
     this.data[at + 2] = z;
     this.data[at + 3] = w;
+  }
+
+  /** The texels that are `fraction` of the way from one list to another. */
+  pushBlend(from: Float32Array, to: Float32Array, fraction: number): void {
+    const at = this.claim(from.length);
+    const { data } = this;
+
+    for (let index = 0; index < from.length; index++) {
+      const value = from[index] as number;
+      data[at + index] = value + ((to[index] as number) - value) * fraction;
+    }
   }
 
   pushPose({ position, rotation, scale }: Pose): void {
@@ -55,5 +61,18 @@ export class Records {
 
   dispose(): void {
     this.texture?.dispose();
+  }
+
+  /** Moves the cursor past so many floats, makes room for them, and gives the first one's index. */
+  private claim(floats: number): number {
+    const at = 4 * this.cursor;
+
+    if (at + floats > this.data.length) {
+      const larger = new Float32Array(2 ** Math.ceil(Math.log2(at + floats)));
+      larger.set(this.data);
+      this.data = larger;
+    }
+    this.cursor += floats / 4;
+    return at;
   }
 }

@@ -9,7 +9,7 @@ import { Matrix4, type Vector3 } from "three";
 import type { EntityState } from "../../sdk";
 import { type Glb, item } from "../draw/glb";
 import type { Run, Vertices } from "../draw/vertices";
-import { matrixOf } from "../matrices";
+import { isUneven, matrixOf, shearedMatrixOf } from "../matrices";
 import { Records } from "./records";
 
 /** Calls `add` for each entry in the lists of a run's vertices. */
@@ -102,16 +102,7 @@ export class Rig {
 
   /** From the model's space to the world's, by each joint. `placement` is the `model_transform`. */
   matrices(state: EntityState, placement: Matrix4): Matrix4[] {
-    const matrices =
-      this.posed.get(state) ??
-      this.inverseBinds.map((inverseBind, index) => {
-        const name = this.joints[index];
-        const joint = name === undefined ? undefined : state.joints?.[name];
-
-        return (joint ? matrixOf(joint) : matrixOf(state).multiply(placement)).multiply(
-          inverseBind,
-        );
-      });
+    const matrices = this.posed.get(state) ?? this.pose(state, placement);
 
     this.posed.set(state, matrices);
     return matrices;
@@ -128,5 +119,17 @@ export class Rig {
       sum.addScaledVector(point.clone().applyMatrix4(matrix), data[4 * entry + 1] ?? 0);
     }
     return sum;
+  }
+
+  private pose(state: EntityState, placement: Matrix4): Matrix4[] {
+    const place = matrixOf(state).multiply(placement);
+    const jointMatrixOf = isUneven(place) ? shearedMatrixOf : matrixOf;
+
+    return this.inverseBinds.map((inverseBind, index) => {
+      const name = this.joints[index];
+      const joint = name === undefined ? undefined : state.joints?.[name];
+
+      return (joint ? jointMatrixOf(joint, place) : place.clone()).multiply(inverseBind);
+    });
   }
 }

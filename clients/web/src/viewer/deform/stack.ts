@@ -2,8 +2,8 @@
 // GLSL and a function that writes the record which that line reads. To teach the viewer a new
 // deformer, add its GLSL file and its step.
 
-import { type Matrix4, Vector3 } from "three";
-import type { Definition, EntityState, StackEntry, Vector } from "../../sdk";
+import type { Matrix4 } from "three";
+import type { Definition, EntityState, StackEntry } from "../../sdk";
 import { chainJoints } from "../../sdk";
 import { placementOf } from "../matrices";
 import chainSource from "./chain.glsl";
@@ -14,6 +14,7 @@ import { RECORDS_WIDTH_BITS, type Records } from "./records";
 import recordsSource from "./records.glsl";
 import type { Rig } from "./rig";
 import rigSource from "./rig.glsl";
+import shiftSource from "./shift.glsl";
 import streamedSource from "./streamed.glsl";
 
 export interface Step {
@@ -32,6 +33,7 @@ const SOURCES = [
   chainSource,
   funnelSource,
   streamedSource,
+  shiftSource,
 ];
 
 const numbers = (entry: StackEntry, ...names: string[]) => names.map((name) => Number(entry[name]));
@@ -185,40 +187,6 @@ export function shaderSteps(definition: Definition, rig: Rig | undefined): Step[
   ];
 }
 
-/** The mean of the normals of each point's triangles, weighted by their angles at it. */
-function pointNormals(positions: Vector[], corners: Uint32Array): Vector3[] {
-  const points = positions.map((position) => new Vector3(...position));
-  const normals = positions.map(() => new Vector3(0, 1e-20, 0));
-  const [normal, ahead, behind] = [new Vector3(), new Vector3(), new Vector3()];
-
-  for (let first = 0; first < corners.length; first += 3) {
-    for (let corner = 0; corner < 3; corner++) {
-      const indexAt = (step: number) => corners[first + ((corner + step) % 3)] ?? 0;
-      const [a, b, c] = [points[indexAt(0)], points[indexAt(1)], points[indexAt(2)]];
-
-      if (a && b && c) {
-        normal.crossVectors(ahead.subVectors(b, a), behind.subVectors(c, a)).normalize();
-        normals[indexAt(0)]?.addScaledVector(normal, ahead.angleTo(behind));
-      }
-    }
-  }
-  return normals.map((sum) => sum.normalize());
-}
-
-/** In place of all other steps. `corners` holds three points for each of the model's triangles. */
-export function streamedStep(corners: Uint32Array): Step {
-  return {
-    glsl: "streamed(points, pose, point);",
-    write(records, { positions = [] }) {
-      records.push(positions.length);
-      for (const [index, normal] of pointNormals(positions, corners).entries()) {
-        records.push(...(positions[index] as Vector));
-        records.push(normal.x, normal.y, normal.z);
-      }
-    },
-  };
-}
-
 export function writeStack(records: Records, steps: Step[], state: EntityState): void {
   records.pushPose(state);
   for (const step of steps) {
@@ -235,7 +203,7 @@ export function stackSource(steps: Step[]): string {
     #define RECORDS_WIDTH_BITS ${RECORDS_WIDTH_BITS}
     ${SOURCES.join("\n")}
 
-    float deform(inout vec3 position, inout vec3 normal, float point) {
+    float deform(inout vec3 position, inout vec3 normal) {
       Pose pose = nextPose();
       mat3 points = patchAround(position, normal, patchSide);
       float swell = 0.0;

@@ -18,6 +18,8 @@ import type { Model, Part } from "./models";
 import { Layer, type Night } from "./night";
 import modelFragment from "./shaders/model.fragment.glsl";
 import modelVertex from "./shaders/model.vertex.glsl";
+import shiftSource from "./shaders/shift.glsl";
+import wireFragment from "./shaders/wire.fragment.glsl";
 import type { Surface } from "./surfaces";
 
 export interface Instance {
@@ -32,9 +34,18 @@ export interface Role {
   occluder: boolean;
   /** It shines in its own colours, which the night would otherwise swallow. */
   luminous: boolean;
+  /** Its steps measure how far the deformers moved it. */
+  measured: boolean;
+  /** Only its edges are drawn, as a collider's. */
+  wire: boolean;
 }
 
+/** As a share of its model's size, how deep a dent is when it has lost most of its light. */
+const DENT_DEPTH = 0.015;
+
 type PartMesh = Mesh<InstancedBufferGeometry, ShaderMaterial>;
+
+const WIRES = { wireframe: true, transparent: true, depthWrite: false, defines: { WIRE: "" } };
 
 function modelUniforms({ bounds: { min, max }, rig }: Model) {
   const reach = Math.max(min.length(), max.length(), 1e-6);
@@ -42,6 +53,7 @@ function modelUniforms({ bounds: { min, max }, rig }: Model) {
   return {
     heights: { value: new Vector2(min.y, Math.max(max.y - min.y, 1e-6)) },
     patchSide: { value: MathUtils.clamp(0.004, reach / 2000, reach / 100) },
+    dentDepth: { value: DENT_DEPTH * min.distanceTo(max) },
     bindings: { value: rig?.bindings.upload() ?? null },
   };
 }
@@ -75,9 +87,11 @@ export class Batch {
   private readonly meshes: Map<Part, PartMesh>;
   private instances: Instance[] = [];
 
-  constructor(model: Model, steps: Step[], { occluder, luminous }: Role, night: Night) {
+  constructor(model: Model, steps: Step[], role: Role, night: Night) {
+    const { occluder, luminous, measured, wire } = role;
     const vertexShader = `${stackSource(steps)}\n${modelVertex}`;
-    const layer = model.isGhost ? Layer.ghost : Layer.solid;
+    const layer = wire ? Layer.line : model.isGhost ? Layer.ghost : Layer.solid;
+    const defines = { STUDIO: night.studio, LUMINOUS: luminous, MEASURED: measured };
     const uniforms = { ...modelUniforms(model), records: this.texture };
 
     // Batches must not share attributes: disposing of one frees its buffers.
@@ -86,12 +100,14 @@ export class Batch {
     const meshOf = (part: Part): PartMesh => {
       const { surface } = part;
       const geometry = new InstancedBufferGeometry();
-      const material = night.material(vertexShader, modelFragment, {
-        defines: { ...definesOf(surface), STUDIO: night.studio, LUMINOUS: luminous },
-        uniforms: { ...uniforms, ...surfaceUniforms(surface) },
-        transparent: !occluder && (model.isGhost || surface.blends),
-        colorWrite: !occluder,
-      });
+      const material = wire
+        ? night.material(vertexShader, wireFragment, { ...WIRES, uniforms })
+        : night.material(vertexShader, `${shiftSource}\n${modelFragment}`, {
+            defines: { ...definesOf(surface), ...defines },
+            uniforms: { ...uniforms, ...surfaceUniforms(surface) },
+            transparent: !occluder && (model.isGhost || surface.blends),
+            colorWrite: !occluder,
+          });
       const mesh = new Mesh(geometry, material);
 
       geometry.setIndex(part.geometry.index?.clone() ?? null);

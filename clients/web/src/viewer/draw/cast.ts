@@ -3,17 +3,14 @@
 import { type Color, Group, type Matrix4, Vector3 } from "three";
 import type { Definition, Sample, SceneDescription } from "../../sdk";
 import { definitionOf } from "../../sdk";
-import {
-  changesShape,
-  runsInShader,
-  type Step,
-  shaderSteps,
-  shearsJoints,
-  streamedStep,
-} from "../deform/stack";
-import { placementOf } from "../matrices";
+import { colliderOf, collidersIn, collidesOf } from "../colliders";
+import { shiftStep } from "../deform/shift";
+import { type Step, shaderSteps } from "../deform/stack";
+import { streamedStep } from "../deform/streamed";
+import { mirrors, placementOf } from "../matrices";
 import { ghostColor, playerColor } from "../palette";
-import { Batch } from "./batch";
+import { isStreamed } from "../view";
+import { Batch, type Role } from "./batch";
 import { coarseModel } from "./coarse";
 import type { Model, Models } from "./models";
 import type { Stage } from "./stage";
@@ -25,6 +22,8 @@ export interface Actor {
   tint: Color;
   /** Nothing else shows where it is: it has no model, and nor has its parent or a child. */
   bare: boolean;
+  /** Some `collide` names it. */
+  collides: boolean;
   drawn?: Drawing;
 }
 
@@ -39,12 +38,11 @@ export interface Drawing {
   /** Only for a crowd, and used beyond `farFrom` times an instance's scale. */
   coarseBatch?: Batch;
   farFrom: number;
+  /** Only for a mesh that may be a collider, while colliders are shown. */
+  wireBatch?: Batch;
 }
 
 const CROWD_TRIANGLES = 250_000;
-
-/** Past this many points, a skin without its shear is better than frames that large. */
-const SHEARED_POINTS = 20_000;
 
 /** A model counts as far away at this many times its own size. */
 const FAR = 6;
@@ -67,6 +65,10 @@ function dressedIn({ document }: SceneDescription): Set<string> {
 export class Cast {
   readonly group = new Group();
   actors: Actor[] = [];
+  /** Whether mesh colliders show their edges. */
+  wired = false;
+  /** Whether the shader measures what every deformer does, and not only `collide`. */
+  measured = false;
 
   private batches = new Map<string, Batch>();
   private builtFor: unknown[] = [];
@@ -77,38 +79,26 @@ export class Cast {
     private readonly deformOnServer: boolean,
   ) {}
 
-  /** The patterns for a stream's `vertices`: the entities whose shape the shader cannot give. */
-  streamedIn(scene: SceneDescription): string[] {
-    const { document } = scene;
-    const patterns = (definitions: Record<string, Definition>, suffix: string) =>
-      Object.entries(definitions)
-        .filter(([, definition]) => this.isStreamed(definition, scene))
-        .map(([name, { count }]) => name.replaceAll(",", "*") + (count ? ".*" : "") + suffix);
-
-    return [...patterns(document.entities, ""), ...patterns(document.players ?? {}, "@*")];
-  }
-
   update({ scene, entities }: Sample, me: string | null): void {
-    const inputs = [scene, me, this.models.revision, this.stage.night.studio];
+    const { studio } = this.stage.night;
+    const inputs = [scene, me, this.models.revision, studio, this.wired, this.measured];
 
     if (inputs.some((input, index) => input !== this.builtFor[index])) {
       this.builtFor = inputs;
       this.rebuild(scene, me);
     }
-    for (const { name, drawn, tint } of this.actors) {
+    for (const { name, definition, collides, drawn, tint } of this.actors) {
       const state = entities.get(name);
       if (drawn && state?.visible) {
         const distance = this.stage.camera.position.distanceTo(new Vector3(...state.position));
         const far = distance > drawn.farFrom * Math.abs(state.scale[1]);
-        const [x, y, z] = state.scale;
-        const mirrored = x * y * z * drawn.placement.determinant() < 0;
+        const mirrored = mirrors(state, drawn.placement);
+        const instance = { state, steps: drawn.steps, tint, mirrored };
 
-        ((far && drawn.coarseBatch) || drawn.batch).add({
-          state,
-          steps: drawn.steps,
-          tint,
-          mirrored,
-        });
+        ((far && drawn.coarseBatch) || drawn.batch).add(instance);
+        if (collides || definition.collider) {
+          drawn.wireBatch?.add(instance);
+        }
       }
     }
     for (const batch of this.batches.values()) {
@@ -123,26 +113,11 @@ export class Cast {
     }
   }
 
-  private isStreamed(definition: Definition, { models }: SceneDescription): boolean {
-    if (!definition.model) {
-      return false;
-    }
-
-    const { joints = [], points = 0 } = models[definition.model] ?? {};
-    const skinned = joints.length > 0;
-    const affordable = points * (definition.count ?? 1) <= SHEARED_POINTS;
-
-    return (
-      !runsInShader(definition) ||
-      (skinned && shearsJoints(definition) && affordable) ||
-      (this.deformOnServer && (skinned || changesShape(definition)))
-    );
-  }
-
   private rebuild(scene: SceneDescription, me: string | null): void {
     const spare = this.batches;
     const drawings = new Map<Definition, Drawing | undefined>();
     const dressed = dressedIn(scene);
+    const colliders = collidersIn(scene);
 
     this.batches = new Map();
     this.actors = Object.entries(scene.entities).map(([name, origin]) => {
@@ -153,7 +128,7 @@ export class Cast {
       const bare = !drawn && !dressed.has(origin.definition) && !dressed.has(name);
 
       drawings.set(definition, drawn);
-      return { name, definition, player, tint, bare, drawn };
+      return { name, definition, player, tint, bare, collides: colliders.has(name), drawn };
     });
 
     for (const [key, batch] of spare) {
@@ -172,14 +147,21 @@ export class Cast {
 
     const occluder = definition.occluder ?? false;
     const flies = definition.motion?.some(({ type }) => type === "flight") ?? false;
-    const role = { occluder, luminous: flies && !model.isGhost };
-    const steps = this.isStreamed(definition, scene)
-      ? [streamedStep(model.corners)]
-      : shaderSteps(definition, model.rig);
+    const deformers = this.measured ? (definition.deformers ?? []) : collidesOf(definition);
+    const measured = deformers.length > 0;
+    const solid = { occluder, luminous: flies && !model.isGhost, measured, wire: false };
+    const wire = { occluder: false, luminous: false, measured: false, wire: true };
+    const wired = this.wired && colliderOf(definition)?.shape === "mesh";
+    const steps = [
+      ...(isStreamed(definition, scene, this.deformOnServer)
+        ? [streamedStep(model)]
+        : shaderSteps(definition, model.rig)),
+      ...(measured ? [shiftStep(definition, model.rig)] : []),
+    ];
     const placement = placementOf(definition);
     const crowded = ((definition.count ?? 0) * model.corners.length) / 3 > CROWD_TRIANGLES;
 
-    const batchFor = (coarse: boolean) => {
+    const batchFor = (role: Role, coarse: boolean) => {
       const glsl = steps.map((step) => step.glsl);
       const key = JSON.stringify([model.id, coarse, role, this.stage.night.studio, glsl]);
       const batch =
@@ -197,8 +179,9 @@ export class Cast {
       haunts: flies || model.isGhost,
       placement,
       steps,
-      batch: batchFor(false),
-      coarseBatch: crowded ? batchFor(true) : undefined,
+      batch: batchFor(solid, false),
+      coarseBatch: crowded ? batchFor(solid, true) : undefined,
+      wireBatch: wired ? batchFor(wire, crowded) : undefined,
       farFrom: FAR * model.bounds.clone().applyMatrix4(placement).getSize(new Vector3()).length(),
     };
   }

@@ -21,12 +21,16 @@ export interface Model {
   parts: Part[];
   /** Of the vertices, which all parts share. Like `bounds` and `extremes`, before any skinning. */
   positions: BufferAttribute;
+  normals: BufferAttribute;
+  /** Each vertex's index among the `pointCount` points that a stream sends. */
+  points: BufferAttribute;
+  pointCount: number;
   bounds: Box3;
   /** Its outermost points, which frame it more tightly than its bounds. */
   extremes: Vector3[];
   glows: Glow[];
   isGhost: boolean;
-  /** Three points for each triangle. */
+  /** Three vertices for each triangle. */
   corners: Uint32Array;
   /** For a model with joints or morphs. */
   rig?: Rig;
@@ -54,7 +58,7 @@ function someOf(positions: BufferAttribute): Vector3[] {
   );
 }
 
-async function parseModel(file: ArrayBuffer, { joints }: ModelDescription): Promise<Model> {
+async function parseModel(file: ArrayBuffer, { joints, points }: ModelDescription): Promise<Model> {
   const glb = new Glb(file);
   const vertices = new Vertices(glb);
   const attributes = attributesOf(vertices);
@@ -66,9 +70,7 @@ async function parseModel(file: ArrayBuffer, { joints }: ModelDescription): Prom
     Object.assign(geometry.attributes, attributes);
     return { geometry, surface: surfaceOf(item(glb.json.materials, run.material), textures) };
   });
-  const corners = parts.flatMap(({ geometry }) =>
-    Array.from(geometry.index?.array ?? [], (vertex) => attributes.point.getX(vertex)),
-  );
+  const corners = parts.flatMap(({ geometry }) => Array.from(geometry.index?.array ?? []));
   const names = joints.map(({ name }) => name);
   const moves = names.length > 0 || vertices.runs.some(({ targets }) => targets);
 
@@ -76,6 +78,9 @@ async function parseModel(file: ArrayBuffer, { joints }: ModelDescription): Prom
     id: MathUtils.generateUUID(),
     parts,
     positions: attributes.position,
+    normals: attributes.normal,
+    points: attributes.point,
+    pointCount: points,
     bounds: new Box3().setFromBufferAttribute(attributes.position),
     extremes: extremesOf(someOf(attributes.position)),
     glows: parts.flatMap(findGlows),

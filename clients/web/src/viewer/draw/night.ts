@@ -1,7 +1,8 @@
 // The setting that a scene is shown in, the night or a studio, and the uniforms that all materials share.
 
-import type { Box3, Color, ShaderMaterialParameters } from "three";
+import type { Box3, ShaderMaterialParameters } from "three";
 import {
+  Color,
   CustomBlending,
   DoubleSide,
   Mesh,
@@ -12,6 +13,7 @@ import {
   Vector3,
   Vector4,
 } from "three";
+import { SHIFT_RAMP } from "../palette";
 import { makePatterns } from "./patterns";
 import backdropFragment from "./shaders/backdrop.fragment.glsl";
 import backdropVertex from "./shaders/backdrop.vertex.glsl";
@@ -52,6 +54,8 @@ export class Night {
     pool: { value: new Vector4(0, 0, 4, 1) },
     time: { value: 0 },
     patterns: { value: makePatterns() },
+    shiftScale: { value: 0 },
+    shiftRamp: { value: SHIFT_RAMP.map((color) => new Color(color).convertLinearToSRGB()) },
     lampCount: { value: 0 },
     lampPositions: { value: new Float32Array(3 * LAMP_LIMIT) },
     lampColors: { value: new Float32Array(3 * LAMP_LIMIT) },
@@ -78,6 +82,11 @@ export class Night {
   set studio(studio: boolean) {
     this.uniforms.studio.value = studio;
     this.backdrop.material = studio ? this.room : this.sky;
+  }
+
+  /** The shift, in metres, at the ends of the ramp that colours deformed meshes. At 0 none is. */
+  set shiftScale(metres: number) {
+    this.uniforms.shiftScale.value = metres;
   }
 
   material(vertexShader: string, fragment: string, more: ShaderMaterialParameters): ShaderMaterial {

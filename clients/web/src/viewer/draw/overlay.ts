@@ -100,6 +100,7 @@ function outline(collider: Collider): Vector[][] {
     case "plane":
       return grid(10, 2);
     default:
+      // A mesh draws its own edges, since only the shader knows where they are.
       return [];
   }
 }

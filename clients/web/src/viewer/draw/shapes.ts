@@ -1,12 +1,17 @@
 // Where an actor's model is in the world, near enough to frame it and to give it a shadow.
 
 import { Box3, type Matrix4, Vector3 } from "three";
-import type { EntityState } from "../../sdk";
+import type { EntityState, Vector } from "../../sdk";
+import { framesOf } from "../deform/streamed";
 import { matrixOf } from "../matrices";
 import type { Actor, Drawing } from "./cast";
 
 /** Enough vertices for a shadow, in every picture. */
 const FEW = 32;
+
+/** Enough streamed points, which need no skinning. */
+const SOME = 256;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** From the model's space to the world's, for a model that no joint moves. */
 export function modelMatrixOf({ drawn }: Actor, state: EntityState): Matrix4 {
@@ -32,16 +37,29 @@ export function skinnedPoints(
   });
 }
 
+function boundsOfSome(points: Vector[]): Box3 {
+  const count = Math.min(points.length, SOME);
+  const box = new Box3();
+  const point = new Vector3();
+
+  for (let index = 0; index < count; index++) {
+    // The golden ratio falls in step with no grid's rows.
+    const at = count < points.length ? Math.floor(((index * GOLDEN) % 1) * points.length) : index;
+    box.expandByPoint(point.fromArray(points[at] as Vector));
+  }
+  return box;
+}
+
 export function boundsOf(actor: Actor, state: EntityState): Box3 {
   const { drawn } = actor;
   const skinned = drawn && skinnedPoints(drawn, state, FEW);
-  const points = state.positions ?? state.chain?.links;
+  const points = framesOf(state).earlier.positions ?? state.chain?.links;
 
   if (skinned) {
     return new Box3().setFromPoints(skinned);
   }
   if (points) {
-    return new Box3().setFromArray(points.flat());
+    return boundsOfSome(points);
   }
   if (drawn) {
     return drawn.model.bounds.clone().applyMatrix4(modelMatrixOf(actor, state));

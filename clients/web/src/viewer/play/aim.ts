@@ -3,7 +3,7 @@
 
 import { type PerspectiveCamera, Quaternion, Raycaster, type Vector2, Vector3 } from "three";
 import type { Input, Sample, SceneStream } from "../../sdk";
-import { aimAlong, definitionOf } from "../../sdk";
+import { aimAlong, parentOf } from "../../sdk";
 import type { Stand } from "./player";
 import type { Pointer } from "./pointer";
 
@@ -90,12 +90,9 @@ export class Aim {
   }
 
   private parentRotation(cleaner: string): Quaternion {
-    const { scene, newest, player } = this.stream;
-    const parent = scene && definitionOf(scene, cleaner)?.parent;
-    const candidates = parent
-      ? [`${parent}@${player}`, parent, `${parent}.0@${player}`, `${parent}.0`]
-      : [];
-    const state = candidates.map((name) => newest?.entities.get(name)).find(Boolean);
+    const { scene, newest } = this.stream;
+    const parent = scene && parentOf(scene, cleaner);
+    const state = parent ? newest?.entities.get(parent) : undefined;
 
     return new Quaternion(...(state?.rotation ?? []));
   }

@@ -16,7 +16,11 @@ const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
 const OVERVIEWS = {
   night: { direction: new Vector3(0.25, 0.16, 1).normalize(), angle: 42, high: 0.76, wide: 0.912 },
   studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.66, wide: 0.82 },
+  table: { direction: new Vector3(0.3, 0.6, 1).normalize(), angle: 30, high: 0.78, wide: 0.94 },
 };
+
+/** Content lower than this share of its width is looked down on, to show what is on top of it. */
+const FLAT = 0.6;
 
 const STUDIO_LIFT = 0.08;
 const SMALLEST = 1e-5;
@@ -102,7 +106,10 @@ export class Director {
   private overview({ points, bounds }: Content, studio: boolean): void {
     const { camera, controls } = this;
     const centre = bounds.getCenter(controls.target);
-    const { direction, angle, high, wide } = OVERVIEWS[studio ? "studio" : "night"];
+    const { x: width, y: height, z: depth } = bounds.getSize(new Vector3());
+    const flat = height < FLAT * Math.min(width, depth);
+    const { direction, angle, high, wide } =
+      OVERVIEWS[studio ? (flat ? "table" : "studio") : "night"];
 
     camera.fov = camera.aspect < 1 ? 1.5 * angle : angle;
     camera.position.copy(centre).add(direction);
@@ -125,7 +132,7 @@ export class Director {
 
       camera.position.y -= drop;
       centre.y -= drop;
-    } else if (bounds.max.y - bounds.min.y > BUILDING_HEIGHT) {
+    } else if (height > BUILDING_HEIGHT) {
       // A building looks best from the street, against the sky.
       camera.position.y = MathUtils.lerp(bounds.min.y, bounds.max.y, 0.2);
     }

@@ -45,13 +45,17 @@ function cleanerOf(scene: SceneDescription, player: string | null): string | und
 export class Player {
   /** Null for one who only watches. It is the same object until the player moves. */
   stand: Stand | null = null;
+  /** The visitor has dragged one of their things, whose place no longer tells their spot. */
+  roams = false;
 
   private placement = "";
+  private spot = 0;
   private nextCheck = 0;
 
   constructor(private readonly stream: SceneStream) {
     stream.on("hello", () => {
       this.placement = "";
+      this.roams = false;
     });
     stream.on("scene", () => {
       this.nextCheck = 0;
@@ -68,7 +72,10 @@ export class Player {
     const { player } = this.stream;
     const cleaner = cleanerOf(scene, player);
     const spots = new Spots(scene);
-    const inputs = player === null ? [] : spots.inputs(player, spots.choose(player, frame));
+
+    this.spot = player === null || this.roams ? this.spot : spots.choose(player, frame);
+
+    const inputs = player === null ? [] : spots.inputs(player, this.spot);
     const placement = JSON.stringify([cleaner, inputs]);
 
     if (placement === this.placement) {

@@ -5,7 +5,8 @@
 
 import { type Color, Group, Object3D, Vector2 } from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
-import type { Client, JointInput, Sample, SceneStream } from "../../sdk";
+import type { Sample } from "../../sdk";
+import { commit, type Link } from "../commit";
 import type { Stage } from "../draw/stage";
 import { BONE_COLORS, Bones } from "./bones";
 import { type JointName, jointsOf, type Limb, limbAt, limbsOf } from "./skeletons";
@@ -13,10 +14,7 @@ import { placeOf, type Turn, turnToward, withTurn } from "./turn";
 
 export type Showing = "mesh" | "bones" | "both";
 
-export interface PoserOptions {
-  client: Client;
-  scene: string;
-  stream: SceneStream;
+export interface PoserOptions extends Link {
   signal: AbortSignal;
   /** Called as soon as a drag of the gizmo starts or ends. */
   dragging(dragging: boolean): void;
@@ -91,7 +89,10 @@ export class Poser {
     const joints = joint === undefined ? all : [joint];
 
     this.preview = null;
-    await this.apply(joints.map((each) => ({ entity, joint: each, rotation: null })));
+    await commit(
+      this.options,
+      joints.map((each) => ({ entity, joint: each, rotation: null })),
+    );
     for (const each of joints) {
       this.held.get(entity)?.delete(each);
     }
@@ -189,21 +190,10 @@ export class Poser {
 
     this.turning = false;
     if (preview && turning) {
-      preview.until = await this.apply([preview.turn]).catch((error) => {
+      preview.until = await commit(options, [preview.turn]).catch((error) => {
         options.complain(error);
         return 0;
       });
     }
-  }
-
-  /** Gives a time just before the tick that shows the inputs. */
-  private async apply(inputs: JointInput[]): Promise<number> {
-    const { client, scene, stream } = this.options;
-    const { tick } = await client.sendInputs(scene, inputs);
-
-    if (stream.clock.paused) {
-      await client.step(scene);
-    }
-    return (tick - 1e-3) / (stream.scene?.tick_rate ?? 1);
   }
 }

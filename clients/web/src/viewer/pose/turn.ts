@@ -3,6 +3,7 @@
 import type { Matrix4 } from "three";
 import type { Pose, Quaternion, Sample } from "../../sdk";
 import { definitionOf } from "../../sdk";
+import { framesOf } from "../deform/streamed";
 import { matrixOf, placementOf, poseOf } from "../matrices";
 import { type JointName, jointsOf } from "./skeletons";
 
@@ -62,5 +63,8 @@ export function withTurn(sample: Sample, turn: Turn): Sample {
   }
 
   const joints = { ...state.joints, ...Object.fromEntries(moved) };
-  return { ...sample, entities: new Map(sample.entities).set(turn.entity, { ...state, joints }) };
+
+  // Streamed points stay as the server posed them, and so must what they are measured against.
+  const posed = { ...state, joints, between: state.positions && framesOf(state) };
+  return { ...sample, entities: new Map(sample.entities).set(turn.entity, posed) };
 }

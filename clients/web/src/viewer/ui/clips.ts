@@ -1,5 +1,5 @@
 import type { Client, Clip, PatchOperation, SceneDescription } from "../../sdk";
-import { pointerTo } from "./tuning";
+import { pointerTo } from "./tune/edits";
 
 /**
  * Has an entity, and all that share its definition, play one clip from its start in place of

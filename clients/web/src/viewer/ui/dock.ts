@@ -19,6 +19,10 @@ export class Dock {
     overlay.shown = !overlay.shown;
   });
 
+  private readonly shifts = this.button("shifts", ({ gauge }) => {
+    gauge.shown = !gauge.shown;
+  });
+
   private readonly look = this.button("look", (visit) => {
     visit.looking = !visit.looking;
   });
@@ -34,14 +38,17 @@ export class Dock {
     const visit = this.current();
     const live = visit?.stream.status.state === "open";
     const paused = visit?.stream.clock.paused ?? false;
+    const plays = visit?.aiming || visit?.dragger.first !== undefined;
 
     setAttribute(this.pause, "aria-pressed", paused);
     setAttribute(this.overlay, "aria-pressed", visit?.overlay.shown ?? false);
-    setAttribute(this.look, "aria-pressed", Boolean(visit?.ready && !visit.aiming));
+    setAttribute(this.shifts, "aria-pressed", visit?.gauge.shown ?? false);
+    setAttribute(this.look, "aria-pressed", Boolean(visit?.ready && !plays));
     this.pause.disabled = !live;
     this.step.disabled = !live || !paused;
     this.overlay.disabled = !visit;
-    this.look.disabled = !visit?.stand;
+    this.shifts.disabled = !visit?.gauge.useful && !visit?.gauge.shown;
+    this.look.disabled = !plays && !visit?.looking;
     this.reset.disabled = !visit;
   }
 

@@ -46,6 +46,14 @@ export function setAttribute(node: Element, name: string, value: string | boolea
   }
 }
 
+/** To three figures, in the unit that suits it. */
+export function inUnits(metres: number): string {
+  const size = Math.abs(metres);
+  const [factor, unit] = size >= 0.9995 ? [1, "m"] : size >= 0.009995 ? [100, "cm"] : [1000, "mm"];
+
+  return `${Number((factor * metres).toPrecision(3))}\u00a0${unit}`.replace("-", "−");
+}
+
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }

@@ -4,6 +4,7 @@ import type { Sample } from "../../sdk";
 import { playerColor } from "../palette";
 import type { Visit } from "../visit";
 import { byId, element, setAttribute, setText } from "./dom";
+import { dragHintFor, hintFor, keysFor } from "./hints";
 
 interface Score {
   label: string;
@@ -20,8 +21,6 @@ const STATE_LABELS = {
   reconnecting: "Reconnecting",
   closed: "Offline",
 };
-
-const coarsePointer = matchMedia("(pointer: coarse)");
 
 function stateOf(visit: Visit | null): keyof typeof STATE_LABELS {
   const state = visit?.stream.status.state ?? "closed";
@@ -49,27 +48,8 @@ function scoresOf({ scene, entities }: Sample, visit: Visit): Score[] {
   return [...rows.values()].sort((a, b) => Number(b.own) - Number(a.own) || b.count - a.count);
 }
 
-function hintFor(visit: Visit | null): string {
-  if (!visit?.ready) {
-    return "";
-  }
-  if (visit.poser.showing !== "mesh") {
-    const pick = coarsePointer.matches ? "Tap a bone to pick it" : "Click a bone to pick it";
-    const { picked } = visit.poser;
-
-    return picked ? `Drag a ring to turn ${picked.joint}` : pick;
-  }
-  if (!visit.aiming) {
-    return coarsePointer.matches
-      ? "Drag to orbit · pinch to zoom"
-      : "Drag to orbit · scroll to zoom";
-  }
-  return coarsePointer.matches
-    ? "Touch and hold a ghost to vacuum it"
-    : "Point at a ghost and hold to vacuum";
-}
-
 export class Hud {
+  private readonly view = byId("view");
   private readonly connection = byId("connection");
   private readonly scores = byId("scores");
   private readonly sight = byId("sight");
@@ -80,14 +60,17 @@ export class Hud {
   update(visit: Visit | null): void {
     const state = stateOf(visit);
     const hint = hintFor(visit);
+    const { held, hovered } = visit?.dragger ?? {};
 
     setAttribute(document.body, "data-state", state);
     setAttribute(document.body, "data-aiming", visit?.aiming ?? false);
+    setAttribute(document.body, "data-grip", held ? "held" : hovered ? "near" : "none");
     setText(this.connection, STATE_LABELS[state]);
     setAttribute(this.connection, "title", visit?.stream.status.problem?.message ?? "");
 
     this.learnt = visit?.pointer.held ? hint : this.learnt;
-    setText(this.hint, hint === this.learnt ? "" : hint);
+    setText(this.hint, dragHintFor(visit) ?? (hint === this.learnt ? "" : hint));
+    setAttribute(this.view, "aria-label", `The scene. ${keysFor(visit)}`.trim());
     this.showScores(
       visit?.sample ? scoresOf(visit.sample, visit) : [],
       visit?.stream.player ?? null,
@@ -119,7 +102,8 @@ export class Hud {
   }
 
   private showSight(visit: Visit | null): void {
-    const pointing = visit?.aiming && (visit.pointer.hovers || visit.pointer.held);
+    const gripping = visit?.dragger.held || visit?.dragger.hovered;
+    const pointing = visit?.aiming && !gripping && (visit.pointer.hovers || visit.pointer.held);
     const position = pointing ? visit.pointer.position : null;
 
     this.sight.hidden = !position;

@@ -4,6 +4,8 @@ varying vec3 vPaint;
 varying vec2 vUv;
 varying vec3 vTint;
 varying float vSwell;
+varying float vShift;
+varying float vHollow;
 varying float vHeight;
 
 uniform vec4 baseColor;
@@ -102,7 +104,7 @@ void main() {
 #elif defined(LOOK_UNLIT)
   vec3 color = albedo;
 #else
-  vec3 color = lit(albedo, normal, toEye, rim) + emissive;
+  vec3 color = lit(albedo, normal, toEye, rim) * lightInDent(vHollow) + emissive;
 
 #ifdef LUMINOUS
   color += albedo * (1.0 + 0.3 * dot(normal, KEY_DIRECTION)) + vTint * (0.12 + rim * rim * rim);
@@ -113,4 +115,10 @@ void main() {
 #endif
 
   gl_FragColor = vec4(seen(color), opacity);
+
+#ifdef MEASURED
+  if (shiftScale > 0.0) {
+    gl_FragColor = vec4(shiftColor(vShift) * (1.0 - 0.35 * rim), 1.0);
+  }
+#endif
 }

@@ -1,4 +1,3 @@
-attribute float point;
 attribute vec3 paint;
 
 varying vec3 vPosition;
@@ -7,10 +6,19 @@ varying vec3 vPaint;
 varying vec2 vUv;
 varying vec3 vTint;
 varying float vSwell;
+varying float vShift;
+varying float vHollow;
 varying float vHeight;
 
 // The model's lowest Y, and its height.
 uniform vec2 heights;
+
+uniform float dentDepth;
+
+// A stack opens with its entity's pose.
+float sizeAt(int stack) {
+  return length(texelAt(stack + 2).xyz) / sqrt(3.0);
+}
 
 void main() {
   // The records open with one texel for each instance: its tint, and where its stack begins.
@@ -19,10 +27,17 @@ void main() {
   cursor = int(header.w);
   vPosition = position;
   vNormal = normal;
-  vSwell = deform(vPosition, vNormal, point);
+  vSwell = deform(vPosition, vNormal);
+  vShift = shift;
+  vHollow = -shift / max(dentDepth * sizeAt(int(header.w)), 1e-9);
   vPaint = paint;
   vUv = uv;
   vTint = header.rgb;
   vHeight = (position.y - heights.x) / heights.y;
   gl_Position = projectionMatrix * viewMatrix * vec4(vPosition, 1.0);
+
+#ifdef WIRE
+  // Toward the eye, or the edges would sink into their own triangles.
+  gl_Position.z -= 2e-5 * gl_Position.w;
+#endif
 }

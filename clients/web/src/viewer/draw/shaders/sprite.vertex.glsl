@@ -30,4 +30,9 @@ void main() {
     vPosition = mix(vPosition, cameraPosition, min(0.6 * radius / length(toEye), 0.5));
   }
   gl_Position = projectionMatrix * viewMatrix * vec4(vPosition, 1.0);
+
+  // The ground is behind everything, so what lies on it is too, or it would show in a deep dent.
+  if (lying) {
+    gl_Position.z = 0.999999 * gl_Position.w;
+  }
 }

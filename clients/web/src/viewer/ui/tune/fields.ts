@@ -1,18 +1,18 @@
-// One control for one row of a parameter table.
+// The controls for plain values: numbers, switches and choices.
 
-import type { Parameter } from "../../sdk";
-import { element } from "./dom";
+import type { Parameter } from "../../../sdk";
+import { element } from "../dom";
 
 export interface Control {
   inputs: HTMLElement[];
   show(value: unknown): void;
 }
 
-type Change = (value: unknown) => void;
+export type Change = (value: unknown) => void;
 
 const rounded = (value: unknown) => String(Number(Number(value).toPrecision(6)));
 
-function numberBox(label: string, change: () => void): HTMLInputElement {
+export function numberBox(label: string, change: () => void): HTMLInputElement {
   const box = element("input", { type: "number", step: "any", ariaLabel: label });
   const typing = (active: boolean) => box.toggleAttribute("data-typing", active);
 
@@ -25,7 +25,7 @@ function numberBox(label: string, change: () => void): HTMLInputElement {
   return box;
 }
 
-function numberControl(parameter: Parameter, change: Change): Control {
+export function numberControl(parameter: Parameter, change: Change): Control {
   const { name, type, slider, minimum, maximum } = parameter;
   const [from, to] = slider ?? [minimum, maximum];
   const box = numberBox(`${name}, exactly`, () => {
@@ -58,14 +58,39 @@ function numberControl(parameter: Parameter, change: Change): Control {
   return { inputs: [box, range], show };
 }
 
-function switchControl({ name }: Parameter, change: Change): Control {
+/** Seconds, or "never". Switching that off brings back the seconds that there were. */
+export function lifetimeControl(parameter: Parameter, change: Change): Control {
+  const never = element("input", { type: "checkbox", ariaLabel: `${parameter.name}, never` });
+  let seconds = typeof parameter.default === "number" ? parameter.default : 0;
+
+  const set = (value: unknown) => {
+    show(value);
+    change(value);
+  };
+  const number = numberControl(parameter, set);
+  const [box, ...range] = number.inputs as [HTMLElement, ...HTMLElement[]];
+  const label = element("label", {}, never, "never");
+  const show = (value: unknown) => {
+    seconds = typeof value === "number" ? value : seconds;
+    never.checked = value === "never";
+    number.show(seconds);
+    for (const input of number.inputs) {
+      input.toggleAttribute("disabled", never.checked);
+    }
+  };
+
+  never.addEventListener("change", () => set(never.checked ? "never" : seconds));
+  return { inputs: [element("span", { className: "lifetime" }, label, box), ...range], show };
+}
+
+export function switchControl({ name }: Parameter, change: Change): Control {
   const box = element("input", { type: "checkbox", ariaLabel: name });
 
   box.addEventListener("change", () => change(box.checked));
   return { inputs: [box], show: (value) => Object.assign(box, { checked: value === true }) };
 }
 
-function choiceControl({ name, choices = [] }: Parameter, change: Change): Control {
+export function choiceControl({ name, choices = [] }: Parameter, change: Change): Control {
   const select = element(
     "select",
     { ariaLabel: name },
@@ -76,7 +101,7 @@ function choiceControl({ name, choices = [] }: Parameter, change: Change): Contr
   return { inputs: [select], show: (value) => Object.assign(select, { value }) };
 }
 
-function vectorControl({ name }: Parameter, change: Change): Control {
+export function vectorControl({ name }: Parameter, change: Change): Control {
   const boxes = ["x", "y", "z"].map((axis) =>
     numberBox(`${name} ${axis}`, () => {
       const vector = boxes.map((box) => box.valueAsNumber);
@@ -94,21 +119,4 @@ function vectorControl({ name }: Parameter, change: Change): Control {
       }
     },
   };
-}
-
-/** Null for what is better edited in the document: lists of points, and names. */
-export function controlFor(parameter: Parameter, change: Change): Control | null {
-  switch (parameter.type) {
-    case "number":
-    case "integer":
-      return numberControl(parameter, change);
-    case "boolean":
-      return switchControl(parameter, change);
-    case "choice":
-      return choiceControl(parameter, change);
-    case "vector":
-      return vectorControl(parameter, change);
-    default:
-      return null;
-  }
 }
