@@ -8,13 +8,13 @@ import { viewerIs } from "../support/browser.mjs";
 import { triangleObj } from "../support/fixtures.mjs";
 import { about, add, dot, inverse, multiply, subtract, times } from "../support/poses.mjs";
 import { scratchFolder, startServer, until } from "../support/server.mjs";
+import { fingerOf, mouseOf, press } from "./hands.mjs";
 import { BLUE, JOINTS, ORANGE, ribbonGltf } from "./ribbon.mjs";
 import { colorAt, nextPicture, pixelOf, server, visit } from "./support.mjs";
 
 const WIDE = { viewport: { width: 700, height: 420 } };
 const NONE = [0, 0, 0, 1];
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const near = (a, b, tolerance) => a.every((value, at) => Math.abs(value - b[at]) <= tolerance);
 const angleBetween = (a, b) => 2 * Math.acos(Math.min(Math.abs(dot(a, b)), 1));
 const stateOf = (scene) => server.ok("GET", `/v1/scenes/${encodeURIComponent(scene)}/state`);
@@ -105,27 +105,6 @@ test("the button opens a file too, and refusals and warnings are shown", async (
   const { positions } = await server.ok("GET", "/v1/scenes/sail.obj/entities/model/mesh");
   assert.ok(near(positions[1], [1, 0, 0], 1e-6));
 });
-
-const mouseOf = (page) => ({
-  down: async ({ x, y }) => {
-    await page.mouse.move(x, y);
-    await page.mouse.down();
-  },
-  move: ({ x, y }) => page.mouse.move(x, y, { steps: 2 }),
-  up: () => page.mouse.up(),
-});
-
-async function fingerOf(page) {
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) =>
-    session.send("Input.dispatchTouchEvent", { type, touchPoints });
-
-  return {
-    down: (pixel) => touch("touchStart", pixel),
-    move: (pixel) => touch("touchMove", pixel),
-    up: () => touch("touchEnd"),
-  };
-}
 
 for (const { hand, handOf, paused, bone } of [
   { hand: "mouse", handOf: mouseOf, paused: false, bone: 2 },

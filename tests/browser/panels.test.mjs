@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { viewerIs } from "../support/browser.mjs";
 import { startServer, until } from "../support/server.mjs";
+import { press } from "./hands.mjs";
 import { ghostBuilding, server, visit } from "./support.mjs";
 
 const TALL = { viewport: { width: 700, height: 500 } };
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const instancesAre = (page, count) => page.waitForFunction((n) => seen.instances === n, count);
 
 /** Ghosts with no building to draw, which keeps the page quick. */

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { about } from "../support/poses.mjs";
+import { about, dot } from "../support/poses.mjs";
 import { until } from "../support/server.mjs";
 import { JOINTS, ribbonGltf } from "./ribbon.mjs";
-import { server, shadedVertices, visit } from "./support.mjs";
+import { meshOf, pointsOf, server, shadedVertices, visit } from "./support.mjs";
 
 /** Chromium's software `sin` is itself 2e-4 off. */
 const TOLERANCE = 1e-3;
@@ -96,20 +96,6 @@ for (const ticks of [9, 20]) {
   await server.ok("POST", "/v1/scenes/shapes/step", { ticks });
 }
 
-/** Each vertex's point, from the GLB's _POINT attribute. */
-async function pointsOf(model) {
-  const file = await server.ok("GET", `/v1/assets/${model}/model.glb`);
-  const jsonSize = file.readUInt32LE(12);
-  const { meshes, accessors, bufferViews } = JSON.parse(file.subarray(20, 20 + jsonSize));
-
-  return meshes[0].primitives.flatMap(({ attributes }) => {
-    const { bufferView, byteOffset = 0, count } = accessors[attributes._POINT];
-    const start = 28 + jsonSize + (bufferViews[bufferView].byteOffset ?? 0) + byteOffset;
-
-    return Array.from({ length: count }, (_, index) => file.readFloatLE(start + 4 * index));
-  });
-}
-
 /** For each entity: its worst point's distance from the server's, and its normals' agreement. */
 async function differences(page) {
   const batches = await shadedVertices(page);
@@ -119,20 +105,17 @@ async function differences(page) {
   for (const [name, { model, scale }] of Object.entries(entities).filter(
     ([, each]) => each.model,
   )) {
-    const mesh = await server.ok(
-      "GET",
-      `/v1/scenes/shapes/entities/${encodeURIComponent(name)}/mesh`,
-    );
+    const mesh = await meshOf("shapes", name);
     const points = await pointsOf(model);
     const first = (instances.get(model) ?? 0) * points.length;
-    const shaded = (vertex, field) => batches.get(points.length)[6 * (first + vertex) + field];
+    const shaded = (vertex) => batches.get(points.length)[first + vertex];
 
     const errors = points.map((point, vertex) =>
-      Math.hypot(...mesh.positions[point].map((value, axis) => value - shaded(vertex, axis))),
+      Math.hypot(
+        ...mesh.positions[point].map((value, axis) => value - shaded(vertex).position[axis]),
+      ),
     );
-    const cosines = points.map((point, vertex) =>
-      mesh.normals[point].reduce((sum, value, axis) => sum + value * shaded(vertex, 3 + axis), 0),
-    );
+    const cosines = points.map((point, vertex) => dot(mesh.normals[point], shaded(vertex).normal));
 
     // The server smooths over hard edges, which the shader keeps, so only most normals agree. A
     // mirrored model's are turned about later, in the fragment shader.

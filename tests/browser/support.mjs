@@ -31,7 +31,7 @@ function listenToWebGL() {
     };
   };
 
-  window.seen = { matrices: {}, pictures: 0, instances: 0, lines: 0, wanted: null };
+  window.seen = { matrices: {}, pictures: 0, instances: 0, lines: 0, edges: 0, wanted: null };
 
   wrap("getUniformLocation", (_, call, _program, name) => {
     const location = call();
@@ -42,10 +42,15 @@ function listenToWebGL() {
     call();
   });
 
-  // The counts are those of the latest picture.
-  wrap("clear", (_, call) => {
+  // The counts are those of the latest picture, without its shadows.
+  const offScreen = (gl) => gl.getParameter(gl.FRAMEBUFFER_BINDING) !== null;
+
+  wrap("clear", (gl, call) => {
+    if (offScreen(gl)) {
+      return call();
+    }
     seen.wanted?.resolve?.(seen.wanted.batches);
-    Object.assign(seen, { pictures: seen.pictures + 1, instances: 0, lines: 0 });
+    Object.assign(seen, { pictures: seen.pictures + 1, instances: 0, lines: 0, edges: 0 });
     seen.wanted = seen.next && { resolve: seen.next, batches: {} };
     seen.next = null;
     call();
@@ -58,7 +63,11 @@ function listenToWebGL() {
   const models = new WeakSet();
   wrap("linkProgram", (gl, call, program) => {
     if (gl.getAttachedShaders(program).some((each) => /deform\(/.test(gl.getShaderSource(each)))) {
-      gl.transformFeedbackVaryings(program, ["vPosition", "vNormal"], gl.INTERLEAVED_ATTRIBS);
+      gl.transformFeedbackVaryings(
+        program,
+        ["vPosition", "vNormal", "vShift"],
+        gl.INTERLEAVED_ATTRIBS,
+      );
       models.add(program);
     }
     call();
@@ -78,7 +87,7 @@ function listenToWebGL() {
       return;
     }
 
-    const output = new Float32Array(6 * vertices * instances);
+    const output = new Float32Array(7 * vertices * instances);
     gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
     gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, output.byteLength, gl.STATIC_COPY);
     gl.enable(gl.RASTERIZER_DISCARD);
@@ -91,10 +100,12 @@ function listenToWebGL() {
     seen.wanted.batches[vertices] = JSON.stringify([...output]);
   };
 
-  wrap("drawElementsInstanced", (gl, call, _mode, _count, _type, _offset, instances) => {
+  wrap("drawElementsInstanced", (gl, call, mode, count, _type, _offset, instances) => {
     const program = gl.getParameter(gl.CURRENT_PROGRAM);
 
-    if (models.has(program)) {
+    if (mode === gl.LINES) {
+      seen.edges += (instances * count) / 2;
+    } else if (models.has(program) && !offScreen(gl)) {
       seen.instances = Math.max(seen.instances, instances);
       seen.wanted && capture(gl, program, instances);
     }
@@ -157,10 +168,35 @@ export async function colorAt(page, point) {
   }, pixel);
 }
 
-/** For each model, by its number of vertices: each instance's positions and normals, in turn. */
+/** For each model, by its number of vertices: each instance's vertices, in turn. */
 export async function shadedVertices(page) {
   const batches = await page.evaluate(
     () => new Promise((resolve) => Object.assign(seen, { next: resolve })),
   );
-  return new Map(Object.entries(batches).map(([count, text]) => [Number(count), JSON.parse(text)]));
+  const verticesIn = (values) =>
+    Array.from({ length: values.length / 7 }, (_, index) => {
+      const [x, y, z, a, b, c, shift] = values.slice(7 * index, 7 * index + 7);
+      return { position: [x, y, z], normal: [a, b, c], shift };
+    });
+
+  return new Map(
+    Object.entries(batches).map(([count, text]) => [Number(count), verticesIn(JSON.parse(text))]),
+  );
+}
+
+export const meshOf = (scene, entity) =>
+  server.ok("GET", `/v1/scenes/${scene}/entities/${encodeURIComponent(entity)}/mesh`);
+
+/** Each vertex's point, from the GLB's _POINT attribute. */
+export async function pointsOf(model) {
+  const file = await server.ok("GET", `/v1/assets/${model}/model.glb`);
+  const jsonSize = file.readUInt32LE(12);
+  const { meshes, accessors, bufferViews } = JSON.parse(file.subarray(20, 20 + jsonSize));
+
+  return meshes[0].primitives.flatMap(({ attributes }) => {
+    const { bufferView, byteOffset = 0, count } = accessors[attributes._POINT];
+    const start = 28 + jsonSize + (bufferViews[bufferView].byteOffset ?? 0) + byteOffset;
+
+    return Array.from({ length: count }, (_, index) => file.readFloatLE(start + 4 * index));
+  });
 }

@@ -192,3 +192,33 @@ test("a new view brings the points that the mesh route gives", async (t) => {
     1e-4,
   );
 });
+
+test("parentOf names the entity that the server hangs each child on", async (t) => {
+  // A child with no position of its own is where its parent is, and no two parents are together.
+  const world = await setUp(t, {
+    entities: {
+      post: { count: 2 },
+      hook: { position: [0, 7, 0] },
+      paired: { count: 2, parent: "post" },
+      single: { parent: "post.1" },
+    },
+    players: {
+      hook: { position: [0, 9, 0] },
+      onOwn: { parent: "hook" },
+      onShared: { count: 2, parent: "post" },
+    },
+  });
+  const stream = world.open({ player: "a key" });
+
+  await world.client.sendInputs("s", [{ entity: "post.1", position: [3, 0, 0] }]);
+  await until(() => stream.newest?.entities.get("post.1").position[0] === 3);
+
+  const { entities } = stream.newest;
+  const children = [...entities.keys()].filter((name) => sdk.parentOf(stream.scene, name));
+
+  assert.equal(children.length, 6);
+  for (const child of children) {
+    const parent = sdk.parentOf(stream.scene, child);
+    assert.deepEqual(entities.get(child).position, entities.get(parent).position, child);
+  }
+});

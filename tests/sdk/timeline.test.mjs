@@ -180,3 +180,22 @@ test("joints and morphs are blended by name, and a morph that is left out weighs
   );
   assertNear([morphs.smile, morphs.toString, morphs.valueOf], [0.4, 0.75, 0.2]);
 });
+
+test("contacts are blended, and blended points name the frames that they lie between", () => {
+  const dented = (pushed, depth, warnings) => ({
+    positions: [[0, -depth, 0]],
+    contacts: [{ pushed, depth, bulge: depth / 4 }],
+    warnings,
+  });
+  const [earlier, later] = [at(0, dented(3, 0.4, ["first"])), at(0, dented(9, 0.8, []))];
+  const it = between(earlier, later, 0.25);
+
+  assertNear(it.contacts.map(Object.values), [3, 0.5, 0.125]);
+  assert.deepEqual(it.warnings, ["first"]);
+  assert.ok(it.between.earlier === earlier && it.between.later === later);
+  assertNear([it.between.fraction, JSON.parse(JSON.stringify(it)).positions], [0.25, 0, -0.5, 0]);
+
+  // An edit gave it another model, and took its collide away.
+  const changed = between(earlier, at(0, { positions: [] }), 0.5);
+  assert.deepEqual(changed, earlier);
+});

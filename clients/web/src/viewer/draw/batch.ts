@@ -1,26 +1,14 @@
 // All the entities that share a model and a list of steps, in one draw call for each part.
 
-import type { BufferAttribute, Color, DataTexture, ShaderMaterial } from "three";
-import {
-  DoubleSide,
-  FrontSide,
-  Group,
-  InstancedBufferGeometry,
-  MathUtils,
-  Mesh,
-  Vector2,
-  Vector4,
-} from "three";
+import type { BufferAttribute, Color, DataTexture, ShaderMaterial, Side } from "three";
+import { BackSide, DoubleSide, FrontSide, Group, InstancedBufferGeometry, Mesh } from "three";
 import type { EntityState } from "../../sdk";
 import { Records } from "../deform/records";
-import { type Step, stackSource, writeStack } from "../deform/stack";
+import { type Step, writeStack } from "../deform/stack";
+import { Materials, type Role } from "./materials";
 import type { Model, Part } from "./models";
 import { Layer, type Night } from "./night";
-import modelFragment from "./shaders/model.fragment.glsl";
-import modelVertex from "./shaders/model.vertex.glsl";
-import shiftSource from "./shaders/shift.glsl";
-import wireFragment from "./shaders/wire.fragment.glsl";
-import type { Surface } from "./surfaces";
+import { CASTERS } from "./shade";
 
 export interface Instance {
   state: EntityState;
@@ -30,53 +18,13 @@ export interface Instance {
   mirrored: boolean;
 }
 
-export interface Role {
-  occluder: boolean;
-  /** It shines in its own colours, which the night would otherwise swallow. */
-  luminous: boolean;
-  /** Its steps measure how far the deformers moved it. */
-  measured: boolean;
-  /** Only its edges are drawn, as a collider's. */
-  wire: boolean;
-}
-
-/** As a share of its model's size, how deep a dent is when it has lost most of its light. */
-const DENT_DEPTH = 0.015;
-
 type PartMesh = Mesh<InstancedBufferGeometry, ShaderMaterial>;
 
-const WIRES = { wireframe: true, transparent: true, depthWrite: false, defines: { WIRE: "" } };
-
-function modelUniforms({ bounds: { min, max }, rig }: Model) {
-  const reach = Math.max(min.length(), max.length(), 1e-6);
-
-  return {
-    heights: { value: new Vector2(min.y, Math.max(max.y - min.y, 1e-6)) },
-    patchSide: { value: MathUtils.clamp(0.004, reach / 2000, reach / 100) },
-    dentDepth: { value: DENT_DEPTH * min.distanceTo(max) },
-    bindings: { value: rig?.bindings.upload() ?? null },
-  };
-}
-
-function surfaceUniforms(surface: Surface) {
-  return {
-    baseColor: { value: new Vector4(...surface.color.toArray(), surface.opacity) },
-    baseTexture: { value: surface.texture ?? null },
-    cutoff: { value: surface.cutoff },
-    emissive: { value: surface.emissive },
-    roughness: { value: surface.roughness },
-    metalness: { value: surface.metalness },
-  };
-}
-
-function definesOf({ look, texture, cutoff, blends }: Surface) {
-  const names = [
-    `LOOK_${look.toUpperCase()}`,
-    ...(texture ? ["TEXTURED"] : []),
-    ...(cutoff > 0 ? ["CUTS"] : []),
-    ...(blends ? ["BLENDS"] : []),
-  ];
-  return Object.fromEntries(names.map((name) => [name, ""]));
+function layerOf({ isGhost }: Model, { surface }: Part, { occluder, wire }: Role): number {
+  if (wire || occluder) {
+    return wire ? Layer.line : Layer.occluder;
+  }
+  return (isGhost ? Layer.ghost : Layer.solid) + (surface.look === "ghost" ? 0.5 : 0);
 }
 
 export class Batch {
@@ -84,46 +32,35 @@ export class Batch {
 
   private readonly records = new Records();
   private readonly texture: { value: DataTexture | null } = { value: null };
-  private readonly meshes: Map<Part, PartMesh>;
+  /** With the side that each shows, unless some instance is mirrored. */
+  private readonly meshes = new Map<PartMesh, Side>();
   private instances: Instance[] = [];
 
   constructor(model: Model, steps: Step[], role: Role, night: Night) {
-    const { occluder, luminous, measured, wire } = role;
-    const vertexShader = `${stackSource(steps)}\n${modelVertex}`;
-    const layer = wire ? Layer.line : model.isGhost ? Layer.ghost : Layer.solid;
-    const defines = { STUDIO: night.studio, LUMINOUS: luminous, MEASURED: measured };
-    const uniforms = { ...modelUniforms(model), records: this.texture };
+    const materials = new Materials(night, model, steps, this.texture);
 
     // Batches must not share attributes: disposing of one frees its buffers.
     const copies = new Map<object, BufferAttribute>();
 
-    const meshOf = (part: Part): PartMesh => {
+    for (const part of model.parts) {
       const { surface } = part;
-      const geometry = new InstancedBufferGeometry();
-      const material = wire
-        ? night.material(vertexShader, wireFragment, { ...WIRES, uniforms })
-        : night.material(vertexShader, `${shiftSource}\n${modelFragment}`, {
-            defines: { ...definesOf(surface), ...defines },
-            uniforms: { ...uniforms, ...surfaceUniforms(surface) },
-            transparent: !occluder && (model.isGhost || surface.blends),
-            colorWrite: !occluder,
-          });
-      const mesh = new Mesh(geometry, material);
+      const geometry = new InstancedBufferGeometry().setIndex(part.geometry.index?.clone() ?? null);
+      const material = role.wire ? materials.wire() : materials.solid(surface, role);
+      const mesh = this.addMesh(geometry, material, surface.doubleSided ? DoubleSide : FrontSide);
 
-      geometry.setIndex(part.geometry.index?.clone() ?? null);
       for (const [name, attribute] of Object.entries(part.geometry.attributes)) {
         const copy = copies.get(attribute) ?? attribute.clone();
 
         copies.set(attribute, copy);
         geometry.setAttribute(name, copy);
       }
-      mesh.frustumCulled = false;
-      mesh.renderOrder = occluder ? Layer.occluder : layer + (surface.look === "ghost" ? 0.5 : 0);
-      this.group.add(mesh);
-      return mesh;
-    };
+      mesh.renderOrder = layerOf(model, part, role);
 
-    this.meshes = new Map(model.parts.map((part) => [part, meshOf(part)]));
+      // A part with holes would cast the shadow of its whole outline.
+      if (role.shaded && surface.cutoff === 0) {
+        this.addMesh(geometry, materials.caster(), BackSide).layers.set(CASTERS);
+      }
+    }
   }
 
   add(instance: Instance): void {
@@ -144,9 +81,9 @@ export class Batch {
       end = records.cursor;
     }
 
-    for (const [part, { geometry, material }] of this.meshes) {
+    for (const [{ geometry, material }, side] of this.meshes) {
       geometry.instanceCount = instances.length;
-      material.side = mirrored || part.surface.doubleSided ? DoubleSide : FrontSide;
+      material.side = mirrored ? DoubleSide : side;
     }
     this.group.visible = instances.length > 0;
     this.texture.value = records.upload();
@@ -156,9 +93,18 @@ export class Batch {
   dispose(): void {
     this.group.removeFromParent();
     this.records.dispose();
-    for (const { geometry, material } of this.meshes.values()) {
+    for (const { geometry, material } of this.meshes.keys()) {
       geometry.dispose();
       material.dispose();
     }
+  }
+
+  private addMesh(geometry: InstancedBufferGeometry, material: ShaderMaterial, side: Side) {
+    const mesh = new Mesh(geometry, material);
+
+    mesh.frustumCulled = false;
+    this.meshes.set(mesh, side);
+    this.group.add(mesh);
+    return mesh;
   }
 }

@@ -10,8 +10,9 @@ import { streamedStep } from "../deform/streamed";
 import { mirrors, placementOf } from "../matrices";
 import { ghostColor, playerColor } from "../palette";
 import { isStreamed } from "../view";
-import { Batch, type Role } from "./batch";
+import { Batch } from "./batch";
 import { coarseModel } from "./coarse";
+import type { Role } from "./materials";
 import type { Model, Models } from "./models";
 import type { Stage } from "./stage";
 
@@ -108,6 +109,7 @@ export class Cast {
 
   dispose(): void {
     this.group.removeFromParent();
+    this.stage.night.shade.shown = false;
     for (const batch of this.batches.values()) {
       batch.dispose();
     }
@@ -118,7 +120,9 @@ export class Cast {
     const drawings = new Map<Definition, Drawing | undefined>();
     const dressed = dressedIn(scene);
     const colliders = collidersIn(scene);
+    const { night } = this.stage;
 
+    night.shade.shown = night.studio && colliders.size > 0;
     this.batches = new Map();
     this.actors = Object.entries(scene.entities).map(([name, origin]) => {
       const definition = definitionOf(scene, name) ?? {};
@@ -149,8 +153,8 @@ export class Cast {
     const flies = definition.motion?.some(({ type }) => type === "flight") ?? false;
     const deformers = this.measured ? (definition.deformers ?? []) : collidesOf(definition);
     const measured = deformers.length > 0;
-    const solid = { occluder, luminous: flies && !model.isGhost, measured, wire: false };
-    const wire = { occluder: false, luminous: false, measured: false, wire: true };
+    const shaded = this.stage.night.shade.shown && !occluder;
+    const solid = { occluder, luminous: flies && !model.isGhost, measured, shaded };
     const wired = this.wired && colliderOf(definition)?.shape === "mesh";
     const steps = [
       ...(isStreamed(definition, scene, this.deformOnServer)
@@ -181,7 +185,7 @@ export class Cast {
       steps,
       batch: batchFor(solid, false),
       coarseBatch: crowded ? batchFor(solid, true) : undefined,
-      wireBatch: wired ? batchFor(wire, crowded) : undefined,
+      wireBatch: wired ? batchFor({ wire: true }, crowded) : undefined,
       farFrom: FAR * model.bounds.clone().applyMatrix4(placement).getSize(new Vector3()).length(),
     };
   }

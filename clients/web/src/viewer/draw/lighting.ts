@@ -1,5 +1,5 @@
 // What things do to their surroundings: lamps, shadows, pools of window light and mist. Sprites
-// stand in for shadow maps and bloom, which phones and software renderers could not afford.
+// stand in for bloom and for shadows on the ground, which software renderers could not afford.
 
 import { Color, type Matrix4, Vector3 } from "three";
 import type { EntityState } from "../../sdk";

@@ -15,6 +15,7 @@ import {
 } from "three";
 import { SHIFT_RAMP } from "../palette";
 import { makePatterns } from "./patterns";
+import { Shade } from "./shade";
 import backdropFragment from "./shaders/backdrop.fragment.glsl";
 import backdropVertex from "./shaders/backdrop.vertex.glsl";
 import nightSource from "./shaders/night.glsl";
@@ -64,6 +65,7 @@ export class Night {
   private readonly sky = this.material(backdropVertex, backdropFragment, BEHIND_ALL);
   private readonly room = this.material(backdropVertex, studioFragment, BEHIND_ALL);
 
+  readonly shade = new Shade();
   readonly backdrop = new Mesh(new PlaneGeometry(2, 2), this.sky);
 
   constructor() {
@@ -111,6 +113,7 @@ export class Night {
     this.uniforms.groundLevel.value = offGround ? lowest : 0;
     this.uniforms.pool.value.set(x, z, 1.1 * size, 10 ** Math.round(Math.log10(size / 10)));
     this.uniforms.mistDistance.value = Math.max(160, 4 * size);
+    this.shade.surround(content);
   }
 
   /** Starts a picture, with no lamps. */

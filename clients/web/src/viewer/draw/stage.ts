@@ -104,6 +104,7 @@ export class Stage {
   }
 
   draw(): void {
+    this.night.shade.draw(this.renderer, this.scene);
     this.renderer.render(this.scene, this.camera);
   }
 }

@@ -33,14 +33,16 @@ function contentFrom(points: Vector3[]): Content {
 
 export const EMPTY_STAGE = contentFrom(cornersOf(new Box3().setFromArray([-2, 0, -2, 2, 3, 2])));
 
-function pointsOf(actor: Actor, state: EntityState, line: Box3, share: number): Vector3[] {
+function pointsOf(actor: Actor, state: EntityState, line: Vector[], share: number): Vector3[] {
   const bounds = boundsOf(actor, state);
   const matrix = modelMatrixOf(actor, state);
 
-  if (!line.isEmpty()) {
+  if (line.length > 0) {
     // A model need not be centred on its origin: a walker's is at its feet.
     const reach = bounds.translate(new Vector3(...state.position).negate());
-    return cornersOf(new Box3(line.min.add(reach.min), line.max.add(reach.max)));
+    const outermost = extremesOf(line.map((point) => new Vector3(...point)));
+
+    return extremesOf(outermost.flatMap((point) => cornersOf(reach.clone().translate(point))));
   }
   if (actor.drawn && !state.chain) {
     const skinned = skinnedPoints(actor.drawn, state, Math.ceil(share * SKINNING_LIMIT));
@@ -72,11 +74,11 @@ export function contentOf(
 
   for (const actor of actors) {
     const state = entities.get(actor.name);
-    const line = new Box3().setFromArray(lines.get(actor.name)?.flat() ?? []);
+    const line = lines.get(actor.name) ?? [];
     const floor = actor.definition.collider?.shape === "plane" && !actor.drawn;
 
     if (state?.flight) {
-      flights.union(line);
+      flights.union(new Box3().setFromArray(line.flat()));
     } else if (state?.visible && !floor && (actor.drawn || actor.bare)) {
       (actor.player === null ? shared : players).push(
         ...pointsOf(actor, state, line, 1 / actors.length),

@@ -116,14 +116,19 @@ export class Director {
     camera.lookAt(centre);
 
     const slope = Math.tan(MathUtils.degToRad(camera.fov / 2));
-    const distances = points.map((point) => {
-      const { x, y, z } = point
-        .clone()
-        .sub(centre)
-        .applyQuaternion(camera.quaternion.clone().invert());
-      return z + Math.max(Math.abs(x) / camera.aspect / wide, Math.abs(y) / high) / slope;
-    });
+    const back = camera.quaternion.clone().invert();
+    const inView = points.map((point) => point.clone().sub(centre).applyQuaternion(back));
 
+    // From above, the near edge looms and the far one shrinks, so the middle is not the centre.
+    const reach = (side: number) =>
+      Math.max(...inView.map(({ y, z }) => side * y + high * slope * z));
+    const rise = studio && flat ? (reach(1) - reach(-1)) / 2 : 0;
+    const distances = inView.map(
+      ({ x, y, z }) =>
+        z + Math.max(Math.abs(x) / camera.aspect / wide, Math.abs(y - rise) / high) / slope,
+    );
+
+    centre.addScaledVector(UP.clone().applyQuaternion(camera.quaternion), rise);
     camera.position.copy(centre).addScaledVector(direction, Math.max(...distances, SMALLEST));
 
     if (studio) {

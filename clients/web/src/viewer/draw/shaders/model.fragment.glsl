@@ -104,7 +104,9 @@ void main() {
 #elif defined(LOOK_UNLIT)
   vec3 color = albedo;
 #else
-  vec3 color = lit(albedo, normal, toEye, rim) * lightInDent(vHollow) + emissive;
+  vec3 color = lit(albedo, normal, toEye, rim);
+
+  color = color * lightInDent(vHollow) * lightInShade(vPosition, normal) + emissive;
 
 #ifdef LUMINOUS
   color += albedo * (1.0 + 0.3 * dot(normal, KEY_DIRECTION)) + vTint * (0.12 + rim * rim * rim);

@@ -1,0 +1,28 @@
+// A visitor's hands.
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export const mouseOf = (page) => ({
+  down: async ({ x, y }) => {
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+  },
+  move: ({ x, y }) => page.mouse.move(x, y, { steps: 2 }),
+  up: () => page.mouse.up(),
+});
+
+/** `down` and `move` take a pixel for each finger. */
+export async function fingerOf(page) {
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, pixels) =>
+    session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: pixels.map((pixel, id) => ({ ...pixel, id })),
+    });
+
+  return {
+    down: (...pixels) => touch("touchStart", pixels),
+    move: (...pixels) => touch("touchMove", pixels),
+    up: () => touch("touchEnd", []),
+  };
+}
