@@ -44,7 +44,7 @@ async function editsTheCurve(page, panel) {
     assert.ok(Math.abs(y - 0.8 * smoothstep(x < 0.4 ? x / 0.4 : (1 - x) / 0.6)) < 1e-3);
   }
 
-  await press(page, "Add a key to falloff");
+  await press(panel, "Add a key to falloff");
   await page.keyboard.press("Shift+ArrowDown");
   await page.keyboard.press("ArrowRight");
   await falloffIs([0.4, 0.8], [0.71, 0.3]);
@@ -55,14 +55,14 @@ async function editsTheCurve(page, panel) {
   await page.keyboard.press("Enter");
   await falloffIs([0.4, 0.8], [0.4, -2]);
 
-  await press(page, "falloff key 3: 0.4, -2");
+  await press(panel, "falloff key 3: 0.4, -2");
   await page.keyboard.press("Delete");
   await falloffIs([0.4, 0.8]);
 
   await mouse.down(pixelOf(0.2, 0.9));
   await mouse.up();
   await until(async () => (await panel.locator(".key").count()) === 4);
-  await press(page, "Reset falloff");
+  await press(panel, "Reset falloff");
   await falloffIs([0.25, 1]);
 }
 
@@ -102,7 +102,7 @@ test("a collide is tuned, and its contacts, warnings and mesh colliders are show
   await band.getByLabel("Add to joints").selectOption(JOINTS[2]);
   await becomes("band", "joints", [JOINTS[2]]);
   await press(page, `Remove ${JOINTS[2]} from joints`);
-  await becomes("band", "joints", []);
+  await becomes("band", "joints", undefined);
 
   // A lone triangle is an open collider.
   await ring.getByLabel("Add to colliders").selectOption(MARKUP);

@@ -6,7 +6,7 @@ import { about, dot, subtract } from "../support/poses.mjs";
 import { until } from "../support/server.mjs";
 import { press } from "./hands.mjs";
 import { ribbonGltf } from "./ribbon.mjs";
-import { colorAt, meshOf, pointsOf, server, shadedVertices, visit } from "./support.mjs";
+import { colorAt, meshOf, pixelOf, pointsOf, server, shadedVertices, visit } from "./support.mjs";
 
 const CELLS = 16;
 const HEIGHT = 0.02;
@@ -90,7 +90,7 @@ test("a dent is smooth across a seam, keeps a hard edge, and takes the legend's 
 
   const ramp = await page.locator("#legend-ramp").evaluate(({ style }) => style.background);
   const stops = [...ramp.matchAll(/rgb\((.*?)\)/g)].map(([, text]) => text.split(",").map(Number));
-  const far = whole.positions.filter(([x, , z]) => z < 0 && Math.abs(x - 0.25) < 0.01);
+  const far = whole.positions.filter(([x, , z]) => z < 0 && Math.abs(x - 0.75) < 0.01);
   const places = [
     [0.1, -0.27, -0.3],
     [1.8, HEIGHT, 1.5],
@@ -174,4 +174,23 @@ test("the shift is measured from the skinned, morphed and scaled shape, also bet
     assert.ok(vertices.every(({ shift }) => Math.abs(shift) < 1e-4));
     return shapes.add(JSON.stringify(vertices)).size > 6;
   }, "the clip to play");
+});
+
+test("the footprints preset fits a phone, at a rate that suits its points", async (t) => {
+  const viewport = { width: 240, height: 420 };
+
+  await server.ok("PUT", "/v1/scenes/footprints", { preset: "footprints" });
+
+  const page = await visit(t, "scene=footprints", { viewport });
+  const { positions } = await meshOf("footprints", "snow");
+  const query = page.streams.at(-1).searchParams;
+
+  assert.deepEqual([query.get("vertices"), query.get("rate")], ["snow", "12"]);
+  for (const side of [-1, 1]) {
+    const outermost = positions.reduce((a, b) => (side * b[0] > side * a[0] ? b : a));
+    const { x } = await pixelOf(page, outermost);
+    const share = (side * (x - viewport.width / 2)) / viewport.width;
+
+    assert.ok(share > 0.35 && share < 0.5, `the snow's edge is at ${x}`);
+  }
 });

@@ -43,7 +43,7 @@ export class Dragger {
   held: Target | undefined;
   /** What the mouse is over. */
   hovered: Target | undefined;
-  /** Whether the keys, and not the pointer, were the last to be used on the canvas. */
+  /** Whether the canvas has the focus, and the keys were used since the pointer last was. */
   byKeys = false;
   /** Whether this visitor has moved anything yet. */
   practised = false;
@@ -110,8 +110,7 @@ export class Dragger {
       this.drop();
     }
 
-    const focused = this.byKeys && document.activeElement === this.stage.canvas;
-    const atHand = this.held ?? (focused ? this.keyed : this.hovered);
+    const atHand = this.held ?? (this.byKeys ? this.keyed : this.hovered);
     const planes = this.targets.filter(({ actor }) => isPlane(actor));
 
     this.guide.update(
@@ -262,9 +261,9 @@ export class Dragger {
     return true;
   }
 
-  /** Tab counts as a use of the keys, since it comes up on the canvas that it has just reached. */
+  /** Null is for all keys, when the focus leaves. Tab comes up on the canvas that it has reached. */
   private letKeyGo(key: string | null): boolean {
-    this.byKeys ||= key === "Tab";
+    this.byKeys = key === "Tab" || (key !== null && this.byKeys);
     if (!this.held && (key === null || ARROWS.has(key))) {
       this.mover.release();
     }

@@ -35,7 +35,7 @@ export class Guide {
     transparent: true,
   });
   private readonly knobs = new InstancedMesh(new CircleGeometry(1, 20), this.paint, KNOB_LIMIT);
-  private readonly ring = new Mesh(new RingGeometry(1.08, 1.13, 64), this.paint);
+  private readonly ring = new Mesh(new RingGeometry(1.05, 1.08, 64), this.paint);
   private readonly plumb = new Line(
     new BufferGeometry().setFromPoints([new Vector3(), new Vector3(0, -1, 0)]),
     new LineBasicMaterial({ color: COLOR }),

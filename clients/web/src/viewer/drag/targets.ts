@@ -16,15 +16,24 @@ const LEAVES_IN_PLACE = ["clip", "chain"];
 
 export const isPlane = ({ definition }: Actor) => definition.collider?.shape === "plane";
 
-/** The colliders that no motion drives, and that are shared or this player's. Planes come last. */
-export function targetsIn(actors: Actor[], { entities }: Sample, me: string | null): Target[] {
-  const free = ({ collides, player, definition: { motion = [] } }: Actor) =>
-    collides &&
-    (player === null || player === me) &&
-    motion.every(({ type }) => LEAVES_IN_PLACE.includes(type));
+/**
+ * A collider that no motion drives. A plane on a parent is left alone too: it is the face of
+ * something larger, whose middle is where visitors take hold to orbit.
+ */
+export function isFree(actor: Actor): boolean {
+  const { motion = [], parent } = actor.definition;
 
+  return (
+    actor.collides &&
+    motion.every(({ type }) => LEAVES_IN_PLACE.includes(type)) &&
+    !(isPlane(actor) && parent)
+  );
+}
+
+/** Those that are shared or this player's. Planes come last. */
+export function targetsIn(actors: Actor[], { entities }: Sample, me: string | null): Target[] {
   return actors
-    .filter(free)
+    .filter((actor) => isFree(actor) && (actor.player === null || actor.player === me))
     .sort((a, b) => Number(isPlane(a)) - Number(isPlane(b)))
     .flatMap((actor) => {
       const state = entities.get(actor.name);

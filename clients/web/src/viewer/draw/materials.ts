@@ -24,16 +24,12 @@ export interface Role {
   wire?: boolean;
 }
 
-/** As a share of its model's size, how deep a dent is when it has lost most of its light. */
-const DENT_DEPTH = 0.015;
-
 function modelUniforms({ bounds: { min, max }, rig }: Model) {
   const reach = Math.max(min.length(), max.length(), 1e-6);
 
   return {
     heights: { value: new Vector2(min.y, Math.max(max.y - min.y, 1e-6)) },
     patchSide: { value: MathUtils.clamp(0.004, reach / 2000, reach / 100) },
-    dentDepth: { value: DENT_DEPTH * min.distanceTo(max) },
     bindings: { value: rig?.bindings.upload() ?? null },
   };
 }

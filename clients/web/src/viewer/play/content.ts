@@ -1,5 +1,6 @@
 import { Box3, Vector3 } from "three";
 import type { EntityState, Sample, Vector } from "../../sdk";
+import { isFree, isPlane } from "../drag/targets";
 import type { Actor } from "../draw/cast";
 import { boundsOf, extremesOf, modelMatrixOf, skinnedPoints } from "../draw/shapes";
 
@@ -54,6 +55,16 @@ function pointsOf(actor: Actor, state: EntityState, line: Vector[], share: numbe
   return cornersOf(bounds);
 }
 
+/** For lifting a thing that can be dragged. */
+function roomAbove(points: Vector3[]): Vector3[] {
+  const bounds = new Box3().setFromPoints(points);
+  const { min, max } = bounds;
+
+  return bounds.isEmpty()
+    ? []
+    : [bounds.getCenter(new Vector3()).setY(max.y + 0.7 * (max.y - min.y))];
+}
+
 /** Both together, if `later` has strayed well out of `earlier`, as a clip can take a model. */
 export function widened(earlier: Content, later: Content): Content {
   const slack = 0.05 * earlier.bounds.getSize(new Vector3()).length();
@@ -80,9 +91,10 @@ export function contentOf(
     if (state?.flight) {
       flights.union(new Box3().setFromArray(line.flat()));
     } else if (state?.visible && !floor && (actor.drawn || actor.bare)) {
-      (actor.player === null ? shared : players).push(
-        ...pointsOf(actor, state, line, 1 / actors.length),
-      );
+      const points = pointsOf(actor, state, line, 1 / actors.length);
+      const room = isFree(actor) && !isPlane(actor) ? roomAbove(points) : [];
+
+      (actor.player === null ? shared : players).push(...points, ...room);
     }
   }
 

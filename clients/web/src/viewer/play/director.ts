@@ -16,11 +16,11 @@ const GEAR_MARGIN = new Vector3(0.4, 0.8, 0.4);
 const OVERVIEWS = {
   night: { direction: new Vector3(0.25, 0.16, 1).normalize(), angle: 42, high: 0.76, wide: 0.912 },
   studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.66, wide: 0.82 },
-  table: { direction: new Vector3(0.3, 0.6, 1).normalize(), angle: 30, high: 0.78, wide: 0.94 },
+  table: { direction: new Vector3(0.3, 0.6, 1).normalize(), angle: 30, high: 0.74, wide: 0.92 },
 };
 
 /** Content lower than this share of its width is looked down on, to show what is on top of it. */
-const FLAT = 0.6;
+const FLAT = 0.8;
 
 const STUDIO_LIFT = 0.08;
 const SMALLEST = 1e-5;

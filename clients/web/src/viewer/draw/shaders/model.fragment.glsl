@@ -120,7 +120,7 @@ void main() {
 
 #ifdef MEASURED
   if (shiftScale > 0.0) {
-    gl_FragColor = vec4(shiftColor(vShift) * (1.0 - 0.35 * rim), 1.0);
+    gl_FragColor = vec4(shiftColor(vShift) * (1.0 - 0.35 * rim * rim), 1.0);
   }
 #endif
 }

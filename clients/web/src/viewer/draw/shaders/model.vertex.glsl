@@ -13,13 +13,6 @@ varying float vHeight;
 // The model's lowest Y, and its height.
 uniform vec2 heights;
 
-uniform float dentDepth;
-
-// A stack opens with its entity's pose.
-float sizeAt(int stack) {
-  return length(texelAt(stack + 2).xyz) / sqrt(3.0);
-}
-
 void main() {
   // The records open with one texel for each instance: its tint, and where its stack begins.
   vec4 header = texelAt(gl_InstanceID);
@@ -29,7 +22,7 @@ void main() {
   vNormal = normal;
   vSwell = deform(vPosition, vNormal);
   vShift = shift;
-  vHollow = -shift / max(dentDepth * sizeAt(int(header.w)), 1e-9);
+  vHollow = hollow;
   vPaint = paint;
   vUv = uv;
   vTint = header.rgb;

@@ -25,13 +25,20 @@ export function valueAt(root: unknown, path: Path): unknown {
   return path.reduce((value, step) => (value as Record<string, unknown> | undefined)?.[step], root);
 }
 
+/** With no `value`, the parameter is taken out of the document. */
 function patchFor({ path, type }: Field, value: unknown): PatchOperation[] {
-  const edit: PatchOperation = { op: "add", path: pointerTo(path), value };
+  const patch: PatchOperation[] = [{ op: "add", path: pointerTo(path), value: value ?? null }];
 
   // Someone else may have put another kind at this index meanwhile.
-  return type === undefined
-    ? [edit]
-    : [{ op: "test", path: pointerTo([...path.slice(0, -1), "type"]), value: type }, edit];
+  if (type !== undefined) {
+    patch.unshift({ op: "test", path: pointerTo([...path.slice(0, -1), "type"]), value: type });
+  }
+
+  // After the `add`, since removing what is not there is an error.
+  if (value === undefined) {
+    patch.push({ op: "remove", path: pointerTo(path) });
+  }
+  return patch;
 }
 
 export class Edits {
@@ -49,7 +56,9 @@ export class Edits {
 
   /** Whether the control knows better than `document`, which would make it jump back. */
   isAhead(field: Field, document: SceneDocument | undefined): boolean {
-    if (this.taken.get(field)?.text === JSON.stringify(valueAt(document, field.path))) {
+    if (
+      this.taken.get(field)?.text === JSON.stringify(valueAt(document, field.path) ?? undefined)
+    ) {
       this.taken.delete(field);
     }
     return this.pending.has(field) || this.taken.has(field);

@@ -76,6 +76,6 @@ export class NameList implements Control {
 
   private set(names: string[]): void {
     this.show(names);
-    this.change(names);
+    this.change(names.length > 0 || this.parameter.required ? names : undefined);
   }
 }

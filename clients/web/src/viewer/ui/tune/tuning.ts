@@ -109,11 +109,14 @@ export class Tuning {
     ]);
 
     if (layout !== this.layout) {
+      const collides = groups.filter(({ kind }) => kind.type === "collide");
+      const opened = (collides.length > 0 ? collides : groups).slice(0, 2);
+
       this.layout = layout;
       this.rows = [];
       this.readouts.clear();
       this.list.replaceChildren(
-        ...groups.map((group, index) => this.section(name, group, index < 2)),
+        ...groups.map((group) => this.section(name, group, opened.includes(group))),
       );
     }
   }
