@@ -30,6 +30,7 @@ function listenToWebGL() {
       return wrapper(this, () => original.apply(this, values), ...values);
     };
   };
+  const offScreen = (gl) => gl.getParameter(gl.FRAMEBUFFER_BINDING) !== null;
 
   window.seen = { matrices: {}, pictures: 0, instances: 0, lines: 0, edges: 0, wanted: null };
 
@@ -37,14 +38,14 @@ function listenToWebGL() {
     const location = call();
     return location && names.set(location, name) && location;
   });
-  wrap("uniformMatrix4fv", (_, call, location, _transpose, matrix) => {
-    seen.matrices[names.get(location)] = [...matrix];
+  wrap("uniformMatrix4fv", (gl, call, location, _transpose, matrix) => {
+    if (!offScreen(gl)) {
+      seen.matrices[names.get(location)] = [...matrix];
+    }
     call();
   });
 
   // The counts are those of the latest picture, without its shadows.
-  const offScreen = (gl) => gl.getParameter(gl.FRAMEBUFFER_BINDING) !== null;
-
   wrap("clear", (gl, call) => {
     if (offScreen(gl)) {
       return call();
