@@ -234,7 +234,7 @@ export class Visit {
     }
   }
 
-  /** The camera must not move under a hand that is at work. */
+  /** The camera keeps still for a visitor who has begun to orbit, pose or drag. */
   private widen(): void {
     const { sample, framer, dragger } = this;
     const busy = this.director.moved || this.poser.showing !== "mesh" || dragger.practised;

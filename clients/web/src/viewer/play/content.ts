@@ -58,11 +58,9 @@ function pointsOf(actor: Actor, state: EntityState, line: Vector[], share: numbe
 /** For lifting a thing that can be dragged. */
 function roomAbove(points: Vector3[]): Vector3[] {
   const bounds = new Box3().setFromPoints(points);
-  const { min, max } = bounds;
+  const lift = 0.7 * Math.min(...bounds.getSize(new Vector3()));
 
-  return bounds.isEmpty()
-    ? []
-    : [bounds.getCenter(new Vector3()).setY(max.y + 0.7 * (max.y - min.y))];
+  return bounds.isEmpty() ? [] : [bounds.getCenter(new Vector3()).setY(bounds.max.y + lift)];
 }
 
 /** Both together, if `later` has strayed well out of `earlier`, as a clip can take a model. */
