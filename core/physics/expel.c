@@ -12,7 +12,8 @@ enum {
     GENTLE_LOOKS = 12, // after these, the distance doubles each time
     DRAW_LIMIT = 48,
     TURNS = 8,
-    LOOKS = 1 + 2 + 14,
+    GUESSES = 7,
+    LOOKS = GUESSES + 6 + 8,
     HALVINGS = 20
 };
 
@@ -121,13 +122,14 @@ static ob_vec3 turned(const seeker *one, int number, float angle)
 static ob_vec3 look_direction(const seeker *one, int number)
 {
     const ob_vec3 axes[] = {OB_AXIS_Y, OB_AXIS_X, OB_AXIS_Z};
+    const float slopes[] = {0, 0.3f, 0.8f, 2};
     const float third = 0.57735027f;
 
-    if (number < 3) {
-        return number == 0 ? one->way : turned(one, number - 1, 0.3f);
+    if (number < GUESSES) {
+        return turned(one, number % 2, slopes[(number + 1) / 2]);
     }
-    if (number < 9) {
-        return ob_scale(axes[(number - 3) / 2], number % 2 == 1 ? 1.0f : -1.0f);
+    if (number < GUESSES + 6) {
+        return ob_scale(axes[(number - GUESSES) / 2], number % 2 == 1 ? 1.0f : -1.0f);
     }
     return (ob_vec3){number & 1 ? third : -third, number & 2 ? third : -third,
                      number & 4 ? third : -third};

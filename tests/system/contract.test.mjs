@@ -173,6 +173,9 @@ const line = [
 ];
 const path = (fields) => entity({ motion: [{ type: "path", points: line, ...fields }] });
 
+const collide = (fields) =>
+  entity({ model: "builtin:humanoid", deformers: [{ type: "collide", colliders: [], ...fields }] });
+
 const good = [
   ...readdirSync(join(root, "examples"))
     .filter((file) => file.endsWith(".json"))
@@ -189,6 +192,8 @@ const good = [
   entity({ collider: { shape: "capsule", radius: 0.5, height: 2 } }),
   entity({ collider: { shape: "box", size: [1, 1, 1] } }),
   entity({ collider: { shape: "plane" } }),
+  entity({ model: "builtin:box", collider: { shape: "mesh" } }),
+  collide({ recovery: "never", joints: ["head"], falloff: [[0, -10]] }),
   path({ speed: 2, closed: false }),
 ];
 
@@ -222,6 +227,13 @@ const bad = [
   path({ points: [[0, 0, 0]] }),
   path({ closed: 1 }),
   path({ sped: 1 }),
+  collide({ colliders: "e" }),
+  collide({ recovery: "always" }),
+  collide({ joints: [] }),
+  collide({ falloff: [] }),
+  collide({ falloff: [[0, 11]] }),
+  collide({ falloff: [[1.5, 0]] }),
+  collide({ falloff: [[0, 0, 0]] }),
 ];
 
 testServer("the scene schema and the server agree on documents", async (server) => {
@@ -240,7 +252,11 @@ testServer("the scene schema and the server agree on documents", async (server) 
 testServer("the schema, the server and /v1/kinds agree on each number's range", async (server) => {
   const isValid = (await loadContract(server)).validator("Document");
   const kinds = await server.ok("GET", "/v1/kinds");
-  const needs = { path: { points: line }, flight: { windows: twoWindows } };
+  const needs = {
+    path: { points: line },
+    flight: { windows: twoWindows },
+    collide: { colliders: [] },
+  };
   let tried = 0;
 
   for (const [stack, list] of [
@@ -249,7 +265,7 @@ testServer("the schema, the server and /v1/kinds agree on each number's range", 
   ]) {
     for (const { type, parameters } of list) {
       for (const { name, minimum, maximum, ...parameter } of parameters) {
-        if (!["number", "integer"].includes(parameter.type)) {
+        if (!["number", "integer", "lifetime"].includes(parameter.type)) {
           continue;
         }
         const cases = [

@@ -108,6 +108,12 @@ testServer("the manual's example document runs, and takes its example patch", as
   assert.equal((await scene.document()).entities.ghost.motion[0].speed, 6);
 });
 
+testServer("the manual's jelly is dented by 15 cm", async (server) => {
+  const scene = await putScene(server, JSON.parse(blocks("docs/collide.md", "json")[0]));
+
+  assert.ok(Math.abs((await scene.mesh("jelly")).contacts[0].depth - 0.15) < 1e-3);
+});
+
 testServers("every route and option is in the manual", async (start) => {
   const { routes } = await (await start()).ok("GET", "/v1");
   const help = String(execFileSync(binary, ["--help"]));

@@ -115,9 +115,12 @@ TEST(two_meshes_that_dent_each_other_meet_in_the_middle_and_hold_still)
     assert_near(contact_of(scene, "a", "depth"), 0.1, 0.003);
     assert_near(contact_of(scene, "b", "depth"), 0.1, 0.003);
     for (uint32_t i = 0; i < b.point_count; i++) {
+        ob_vec3 own = ob_points_get(&entity_in(scene, "b")->definition->model->points, i);
+        ob_vec3 rest = ob_add(own, vec3(0, -0.4, 0));
+        double depth = fmax(0, 0.5 - ob_distance(rest, vec3(0, 0.4, 0)));
+
         assert_below(reference_depth(&b, a.points[i]), 1e-4);
-        assert_below(b.points[i].y, 0.01);
-        assert_above(a.points[i].y, -0.01);
+        assert_near(ob_distance(b.points[i], rest), depth / 2, 0.003);
     }
     for (int i = 0; i < 3; i++) {
         step(scene, 1);
@@ -307,8 +310,8 @@ TEST(the_bits_are_pinned_for_any_kernels_threads_and_watchers_and_a_tick_allocat
             step(scene, 1);
         }
         assert_int_equal(allocation_count(), before);
-        assert_int_equal(ob_scene_hash(scene), 0x77e518c6212afeb8);
-        assert_int_equal(hash_mesh(scene, "ball") ^ hash_mesh(scene, "jelly"), 0xbe304ac51ac818ff);
+        assert_int_equal(ob_scene_hash(scene), 0xe877b7948c3af704);
+        assert_int_equal(hash_mesh(scene, "ball") ^ hash_mesh(scene, "jelly"), 0xc4037ba264dda64f);
         ob_scene_destroy(scene);
         stop_crew(&crew);
     }
