@@ -139,6 +139,7 @@ static void press(ob_slot *slot, const ob_workshop *shop, ob_points points)
         .preserve_volume = self->preserve_volume,
         .before = dents_before(slot),
         .after = dents_after(slot),
+        .dents_only = shop->store_only,
         .crew = shop->crew,
         .scratch = shop->scratch,
     };

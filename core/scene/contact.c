@@ -9,6 +9,7 @@ struct ob_contact {
     // If colliders dent it.
     ob_points points;
     uint64_t points_until; // the first tick that they are not of
+    bool unwanted;         // they are being worked out only for the dents
 
     // If it is a collider.
     ob_shell shell;
@@ -253,10 +254,13 @@ static ob_solids gather_solids(ob_scene *scene, const ob_slot *slot, bool yieldi
 void ob_contact_press(ob_scene *scene, ob_slot *slot, ob_points points)
 {
     ob_stage *stage = scene->stage;
+    uint32_t index = (uint32_t)(slot - slot->entity->slots);
     ob_workshop shop = {
         .crew = scene->crew,
         .scratch = stage->scratch,
-        .rigid = is_rigid(slot->entity, (uint32_t)(slot - slot->entity->slots)),
+        .rigid = is_rigid(slot->entity, index),
+        .store_only =
+            slot->entity->contact->unwanted && index + 1 == slot->entity->definition->entry_count,
     };
 
     shop.firm = gather_solids(scene, slot, false, stage->solids);
@@ -264,15 +268,32 @@ void ob_contact_press(ob_scene *scene, ob_slot *slot, ob_points points)
     slot->kind->press(slot, &shop, points);
 }
 
+static bool remembers(const ob_slot *slot)
+{
+    return slot->store != NULL && slot->kind->remember != NULL;
+}
+
+static bool has_dents(const ob_entity *entity)
+{
+    for (uint32_t i = 0; i < entity->definition->entry_count; i++) {
+        if (remembers(&entity->slots[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void ob_contact_settle(ob_scene *scene)
 {
     for (uint32_t i = 0; i < scene->stage->contact_count; i++) {
         const ob_entity *entity = scene->stage->in_contact[i];
+        ob_contact *self = entity->contact;
 
-        for (uint32_t k = 0; k < entity->definition->entry_count; k++) {
-            if (entity->slots[k].store != NULL && entity->slots[k].kind->remember != NULL) {
-                ob_contact_points(scene, entity);
-            }
+        if (has_dents(entity) && is_stale(scene, entity)) {
+            self->unwanted = !is_mesh(entity);
+            ob_contact_points(scene, entity);
+            self->points_until = self->unwanted ? 0 : self->points_until;
+            self->unwanted = false;
         }
     }
 }
@@ -292,7 +313,7 @@ void ob_contact_finish_tick(ob_scene *scene)
         const ob_entity *entity = stage->in_contact[i];
 
         for (uint32_t k = 0; k < entity->definition->entry_count; k++) {
-            if (entity->slots[k].store != NULL && entity->slots[k].kind->remember != NULL) {
+            if (remembers(&entity->slots[k])) {
                 entity->slots[k].kind->remember(&entity->slots[k]);
             }
         }

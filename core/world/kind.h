@@ -36,7 +36,8 @@ typedef struct ob_workshop {
         yielding;  // will be dented by this mesh in their turn. They follow `firm` in one array
     ob_crew *crew; // or NULL
     void *scratch;
-    bool rigid; // so far, only the entity's pose has moved the points
+    bool rigid;      // so far, only the entity's pose has moved the points
+    bool store_only; // the points will be thrown away
 } ob_workshop;
 
 // Any function may be NULL.
@@ -72,8 +73,8 @@ struct ob_kind {
 
     ob_deform_kernel *kernels[OB_SIMD_COUNT];
 
-    // A deformer with colliders has these in place of kernels. `press` runs at most once a tick,
-    // and leaves the archived state alone. If there is a store it always runs, and `remember`
+    // A deformer with colliders has these in place of kernels. `press` may run again in one tick,
+    // so it leaves the archived state alone. If there is a store it always runs, and `remember`
     // follows as the tick ends. `report_contact` tells what `press` found, and gives a warning or
     // NULL.
     void (*press)(ob_slot *slot, const ob_workshop *shop, ob_points points);

@@ -225,7 +225,34 @@ TEST(dents_are_in_a_checkpoint_and_in_the_hash)
     ob_scene_destroy(untouched);
 }
 
-RUN_TESTS(CASE(a_dent_and_its_rim_halve_in_each_half_life_at_any_tick_rate),
+// Unwatched, the dents that no collider is near are not worked out.
+TEST(watching_changes_no_dent)
+{
+    offer_mesh("sheet", sheet_mesh(3, 70));
+
+    ob_scene *watched = scene_from("{'entities': {" BALL SHEET("1") "}}", 0.12);
+    ob_scene *unwatched = scene_from("{'entities': {" BALL SHEET("1") "}}", 0.12);
+    ob_random random = {4};
+
+    for (int i = 0; i < 150; i++) {
+        ob_vec3 at = ob_mul(random_vec3(&random, 1), vec3(1.5, 0.4, 1.5));
+
+        ob_scene_points(watched, entity_in(watched, "soft"));
+        step_with(watched, "{'entity': 'ball', 'position': [%g, %g, %g]}", at.x, at.y, at.z);
+        step_with(unwatched, "{'entity': 'ball', 'position': [%g, %g, %g]}", at.x, at.y, at.z);
+    }
+    assert_int_equal(ob_scene_hash(watched), ob_scene_hash(unwatched));
+
+    pressed seen = take_pressed(watched);
+    pressed unseen = take_pressed(unwatched);
+    assert_above(furthest_move(&seen), 0.05);
+    assert_true(same_bits(&seen.soft, &unseen.soft));
+    pressed_free(&seen);
+    pressed_free(&unseen);
+}
+
+RUN_TESTS(CASE(watching_changes_no_dent),
+          CASE(a_dent_and_its_rim_halve_in_each_half_life_at_any_tick_rate),
           CASE(with_no_recovery_it_springs_back_at_once_and_with_never_not_at_all),
           CASE(a_ball_that_is_lifted_slowly_leaves_its_whole_dent),
           CASE(a_sliding_box_cuts_a_groove_and_drags_nothing_along),

@@ -9,16 +9,25 @@ static ob_dent faded(ob_dent dent, float kept)
                  : (ob_dent){0};
 }
 
+static void survey(ob_dent_patch *patch)
+{
+    patch->any = false;
+    patch->reach = 0;
+    for (const ob_dent *dent = patch->dents; dent < patch->dents + OB_BATCH; dent++) {
+        patch->any |= ob_is_dented(dent);
+        patch->reach = ob_max(patch->reach, 2 * ob_vec3_largest(dent->shift) + fabsf(dent->swell));
+    }
+}
+
 void ob_dents_fade(const ob_dent_patch *from, float kept, ob_dent_patch *to, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        bool any = false;
-
-        for (int k = 0; (from[i].any || to[i].any) && k < OB_BATCH; k++) {
-            to[i].dents[k] = faded(from[i].dents[k], kept);
-            any |= ob_is_dented(&to[i].dents[k]);
+        if (from[i].any || to[i].any) {
+            for (int k = 0; k < OB_BATCH; k++) {
+                to[i].dents[k] = faded(from[i].dents[k], kept);
+            }
+            survey(&to[i]);
         }
-        to[i].any = any;
     }
 }
 
@@ -49,6 +58,9 @@ void ob_dents_archive(ob_dent_patch *patches, uint32_t count, ob_archive *archiv
         ob_archive_bool(archive, &patches[i].any);
         if (patches[i].any) {
             archive_patch(&patches[i], archive);
+        }
+        if (archive->loading) {
+            survey(&patches[i]);
         }
     }
 }

@@ -11,7 +11,8 @@ typedef struct ob_dent {
 } ob_dent;
 
 typedef struct ob_dent_patch {
-    bool any; // if not, all are zero
+    bool any;    // if not, all are zero
+    float reach; // no dent takes its knot further. Only fading and loading set it
     ob_dent dents[OB_BATCH];
 } ob_dent_patch;
 

@@ -19,6 +19,7 @@ typedef struct ob_touch {
 typedef struct ob_patch {
     uint32_t count;
     uint32_t pushed_count; // those come first
+    bool passed_over;      // its dents go on as they are, and its points are not written
     ob_touch touches[OB_BATCH];
 } ob_patch;
 

@@ -42,6 +42,7 @@ typedef struct ob_press {
     // The dents that it starts from, and where to leave the new ones. NULL if it forgets.
     const ob_dent_patch *before;
     ob_dent_patch *after;
+    bool dents_only; // nobody will look at the points
 
     ob_crew *crew;
     void *scratch; // of ob_press_scratch_size, holding anything

@@ -135,6 +135,12 @@ void ob_settle_patch(void *context, uint32_t index)
     const ob_pass *pass = context;
     const ob_press *press = pass->press;
     const ob_patch *patch = &pass->patches[index];
+
+    if (patch->passed_over) {
+        press->after[index] = press->before[index];
+        return;
+    }
+
     ob_dent *dents = begin_dents(press, index, patch->count > 0);
     ob_batch unsure;
     ob_batch moved;

@@ -121,6 +121,7 @@ void ob_push_patch(void *context, uint32_t index)
     ob_tally tally = {0};
 
     patch->count = 0;
+    patch->passed_over = false;
     if (may_be_within(pass->press, index, 0)) {
         list_pushed(pass->press, index, patch, &tally);
     }
@@ -183,6 +184,11 @@ void ob_measure_patch(void *context, uint32_t index)
     ob_tally tally = pass->tallies[index];
     bool dented = press->before != NULL && press->before[index].any;
 
+    if (dented && press->dents_only && !press->preserve_volume &&
+        !may_be_within(press, index, press->range + press->before[index].reach)) {
+        patch->passed_over = true;
+        return;
+    }
     if (dented || (pass->bulges && may_be_within(press, index, press->range))) {
         list_others(pass, index, dented);
     }
