@@ -102,21 +102,21 @@ static void pick_inside(ob_simd simd, const ob_solid *solid, const ob_batch *fro
         pick_within(simd, from, solid->bounds, picked);
         ob_shell_contains(simd, solid->shell, picked, inside);
         for (uint32_t i = 0; i < picked->count; i++) {
-            picked->tags[count] = picked->tags[i];
-            count += inside[i];
+            if (inside[i]) {
+                ob_batch_set(picked, count, ob_batch_get(picked, i));
+                picked->tags[count++] = picked->tags[i];
+            }
         }
     } else {
         float distances[OB_BATCH];
 
         shape_distances[simd](solid, from, distances);
         for (uint32_t i = 0; i < from->count; i++) {
-            picked->tags[count] = i;
-            count += distances[i] <= 0;
+            if (distances[i] <= 0) {
+                ob_batch_set(picked, count, ob_batch_get(from, i));
+                picked->tags[count++] = i;
+            }
         }
-    }
-
-    for (uint32_t i = 0; i < count; i++) {
-        ob_batch_set(picked, i, ob_batch_get(from, picked->tags[i]));
     }
     picked->count = count;
     ob_batch_pad(picked);

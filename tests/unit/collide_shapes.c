@@ -133,7 +133,7 @@ TEST(between_two_spheres_a_point_leaves_by_the_crease)
 
         for (uint32_t i = 0; i < OB_COUNT_OF(points); i++) {
             ob_vec3 out = result.soft.points[i];
-            double shortest = hypot(points[i].x, circle - hypot(points[i].y, points[i].z));
+            double shortest = hypot(points[i].x, circle - hypotf(points[i].y, points[i].z));
 
             assert_near(ob_distance(vec3(fabsf(out.x), out.y, out.z), vec3(apart, 0, 0)), 1, 1e-5);
             assert_below(moved_by(&result, i), 1.05 * shortest);
