@@ -147,15 +147,41 @@ static void press(ob_slot *slot, const ob_workshop *shop, ob_points points)
     *(ob_press_result *)slot->state = ob_press_run(&job);
 }
 
+// Whether an edit has taken away, or moved, an entity of the old world or one of its parents.
+static bool is_displaced(const ob_entity *former, const ob_world *world)
+{
+    for (; former != NULL; former = former->parent) {
+        const ob_entity *entity = ob_world_find_id(world, former->id);
+
+        if (entity == NULL || !ob_vec3_equal(entity->local.position, former->local.position) ||
+            !ob_quat_equal(entity->local.rotation, former->local.rotation)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The present tick is pressed again after an edit, which must not change it for nothing. But a
+// collider that the edit moves has been where it was, and leaves its dent there.
 static void retune(ob_slot *slot, const ob_slot *former)
 {
     const collide *self = slot->parameters;
     const collide *old = former->parameters;
 
-    if (slot->store != NULL && former->store != NULL &&
-        self->surface->fingerprint == old->surface->fingerprint &&
-        self->surface->knot_count == old->surface->knot_count) {
+    if (slot->store == NULL || former->store == NULL ||
+        self->surface->fingerprint != old->surface->fingerprint ||
+        self->surface->knot_count != old->surface->knot_count) {
+        return;
+    }
+
+    bool moved = is_displaced(former->entity, slot->world);
+    for (uint32_t i = 0; i < former->collider_count && !moved; i++) {
+        moved = is_displaced(former->colliders[i], slot->world);
+    }
+    if (moved) {
         ob_dents_fade(dents_after(former), 1, dents_before(slot), self->surface->patch_count);
+    } else {
+        ob_dents_copy(dents_before(former), dents_before(slot), self->surface->patch_count);
     }
 }
 
@@ -183,6 +209,9 @@ static const char *report_contact(const ob_slot *slot, ob_report *report)
     report->integer(report, "pushed", result->pushed);
     report->number(report, "depth", result->depth);
     report->number(report, "bulge", result->bulge);
+    if (result->trapped > 0) {
+        return "Some points are still inside a collider: the colliders leave them no room.";
+    }
     return result->volume_lost ? "The volume is off by over 1%: a bulge within \"range\" cannot "
                                  "make up for the dent. Raise \"range\", or press less."
                                : NULL;

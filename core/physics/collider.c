@@ -72,8 +72,11 @@ static float mesh_distance(const ob_solid *solid, ob_vec3 point, float reach, ob
     ob_shell_spot spot = ob_shell_spot_on(solid->shell, triangles[0], point);
     float sign = inside[0] ? -1 : 1;
 
-    *normal = ob_normalize(ob_scale(ob_sub(point, spot.position), sign),
-                           ob_normalize(spot.normal, OB_AXIS_Y));
+    // Close to the surface, the way from it is mostly rounding.
+    ob_vec3 way = ob_scale(ob_sub(point, spot.position), sign);
+    ob_vec3 face = ob_scale(spot.normal, copysignf(1, ob_dot(way, spot.normal)));
+
+    *normal = spot.on_face ? face : ob_normalize(way, ob_normalize(face, OB_AXIS_Y));
     return sign * sqrtf(squares[0]);
 }
 

@@ -138,17 +138,27 @@ bool ob_solids_may_touch(ob_solids solids, ob_bounds bounds)
     return false;
 }
 
-void ob_solids_contain(ob_solids solids, ob_batch *points, bool *inside)
+void ob_solids_contain(ob_solids solids, ob_batch *points, const ob_solid *const *ignored,
+                       bool *inside)
 {
     ob_bounds bounds = pad_and_bound(solids.simd, points);
+    uint32_t left = points->count;
     ob_batch picked;
 
     memset(inside, 0, points->count * sizeof *inside);
-    for (const ob_solid *solid = solids.items; solid < solids.items + solids.count; solid++) {
-        if (ob_bounds_overlap(bounds, solid->bounds)) {
-            pick_inside(solids.simd, solid, points, &picked);
-            for (uint32_t i = 0; i < picked.count; i++) {
-                inside[picked.tags[i]] = true;
+    for (uint32_t k = 0; k < solids.count && left > 0; k++) {
+        const ob_solid *solid = &solids.items[k];
+
+        if (!ob_bounds_overlap(bounds, solid->bounds)) {
+            continue;
+        }
+        pick_inside(solids.simd, solid, points, &picked);
+        for (uint32_t i = 0; i < picked.count; i++) {
+            uint32_t at = picked.tags[i];
+
+            if (!inside[at] && (ignored == NULL || ignored[at] != solid)) {
+                inside[at] = true;
+                left--;
             }
         }
     }

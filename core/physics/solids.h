@@ -14,8 +14,10 @@ bool ob_solids_may_touch(ob_solids solids, ob_bounds bounds);
 
 // All of these pad the batch, and give an answer for each of its points.
 
-// Whether it is inside any of them.
-void ob_solids_contain(ob_solids solids, ob_batch *points, bool *inside);
+// Whether it is inside any of them. Unless `ignored` is NULL, it has one for each point to leave
+// out.
+void ob_solids_contain(ob_solids solids, ob_batch *points, const ob_solid *const *ignored,
+                       bool *inside);
 
 // For points that are outside: the distance to the nearest, or `reach` if that is less.
 void ob_solids_distance(ob_solids solids, ob_batch *points, float reach, float *distances);

@@ -39,9 +39,9 @@ static bool warn_of_mesh(ob_plan *plan, const ob_definition *definition, ob_erro
                       surface->turned == 1 ? "that" : "they")) {
         return false;
     }
-    return !surface->inside_out ||
-           ob_plan_warn(plan, definition, error,
-                        "Its mesh is inside out. As a collider, what it encloses is still solid.");
+    return !surface->inside_out || ob_plan_warn(plan, definition, error,
+                                                "Its mesh is inside out, or a part of it is. As a "
+                                                "collider, what it encloses is still solid.");
 }
 
 static bool ready_collider(ob_plan *plan, ob_definition *definition, ob_error *error)

@@ -3,6 +3,7 @@
 #include "model/surface/surface.h"
 #include "world/posture.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct ob_contact {
@@ -108,6 +109,18 @@ static bool make_contact(ob_stage *stage, ob_entity *entity, size_t *scratch_siz
             ob_shell_init(&self->shell, arena, surface->facets, surface->facet_count));
 }
 
+// Of two that dent each other, the one that is ranked from goes last, and ends up wholly outside.
+// That had better be the finer one: a coarse one may have no points where they touch.
+static int finer_first(const void *a, const void *b)
+{
+    const ob_entity *first = *(ob_entity *const *)a;
+    const ob_entity *second = *(ob_entity *const *)b;
+    uint32_t ours = first->definition->model->points.count;
+    uint32_t theirs = second->definition->model->points.count;
+
+    return ours != theirs ? (ours < theirs) - (ours > theirs) : (first > second) - (first < second);
+}
+
 bool ob_contact_prepare(ob_stage *stage)
 {
     ob_world *world = &stage->world;
@@ -124,6 +137,8 @@ bool ob_contact_prepare(ob_stage *stage)
             return false;
         }
     }
+
+    qsort(stage->in_contact, stage->contact_count, sizeof *stage->in_contact, finer_first);
     for (uint32_t i = 0; i < stage->contact_count; i++) {
         if (!stage->in_contact[i]->contact->entered) {
             rank_from(stage->in_contact[i], &last_rank);
@@ -298,17 +313,35 @@ void ob_contact_settle(ob_scene *scene)
     }
 }
 
+// All the points come first, since working out one mesh may refit another without its dents.
+static void ready_obstacles(ob_scene *scene)
+{
+    const ob_stage *stage = scene->stage;
+
+    for (int fitting = 0; fitting < 2; fitting++) {
+        for (uint32_t i = 0; i < stage->contact_count; i++) {
+            const ob_entity *entity = stage->in_contact[i];
+
+            if (entity->definition->collider.shape != OB_SHAPE_MESH) {
+                continue;
+            }
+            if (fitting) {
+                fit_shell(scene, entity, true);
+            } else {
+                ob_contact_points(scene, entity);
+            }
+        }
+    }
+}
+
 void ob_contact_finish_tick(ob_scene *scene)
 {
     const ob_stage *stage = scene->stage;
 
     ob_contact_settle(scene);
-    for (uint32_t i = 0; stage->world.solver.capacity.bodies > 0 && i < stage->contact_count; i++) {
-        if (stage->in_contact[i]->definition->collider.shape == OB_SHAPE_MESH) {
-            fit_shell(scene, stage->in_contact[i], true);
-        }
+    if (stage->world.solver.capacity.bodies > 0) {
+        ready_obstacles(scene);
     }
-
     for (uint32_t i = 0; i < stage->contact_count; i++) {
         const ob_entity *entity = stage->in_contact[i];
 

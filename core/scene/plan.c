@@ -151,15 +151,18 @@ bool ob_check_total(const ob_definition *definition, uint64_t total, int limit, 
     return ob_fail_within_definition(error, definition);
 }
 
-// Each deformer that remembers dents has a store of its own, as large as the mesh.
-static uint64_t point_copies(const ob_definition *definition)
+// Deformers' stores count too, for a small mesh can have many, each larger than its points.
+static uint64_t deformed_points(const ob_definition *definition)
 {
-    uint64_t stores = 0;
+    enum {
+        BYTES_A_POINT = 48
+    };
+    uint64_t stored = 0;
 
     for (uint32_t i = definition->motion_count; i < definition->entry_count; i++) {
-        stores += definition->entries[i].store_size > 0;
+        stored += definition->entries[i].store_size / BYTES_A_POINT;
     }
-    return stores > 1 ? stores : 1;
+    return stored > definition->model->points.count ? stored : definition->model->points.count;
 }
 
 static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum, ob_error *error)
@@ -178,7 +181,7 @@ static bool add_definition(ob_plan *plan, ob_definition *definition, totals *sum
     bool deformed =
         definition->bent_rig != NULL || definition->entry_count > definition->motion_count;
     if (deformed && definition->model != NULL) {
-        sum->points += copies * definition->model->points.count * point_copies(definition);
+        sum->points += copies * deformed_points(definition);
     }
     if (definition->model != NULL) {
         sum->joints +=

@@ -189,6 +189,25 @@ TEST(an_edit_keeps_the_dents_unless_it_changes_the_mesh)
     mesh_free(&dented);
 }
 
+TEST(an_edit_that_moves_nothing_changes_no_dent)
+{
+    offer_sheet();
+
+    ob_scene *scenes[2];
+    for (int i = 0; i < 2; i++) {
+        scenes[i] = scene_from("{'entities': {" BALL SHEET("1") "}}", 0.12);
+        step_with(scenes[i], "{'entity': 'ball', 'position': [0.05, 0.1, 0]}");
+    }
+    edit(scenes[0], "{'max_players': 3, 'entities': {" BALL SHEET("1") "}}", 0.12);
+    assert_int_equal(ob_scene_hash(scenes[0]), ob_scene_hash(scenes[1]));
+
+    pressed edited = take_pressed(scenes[0]);
+    pressed left_alone = take_pressed(scenes[1]);
+    assert_true(same_bits(&edited.soft, &left_alone.soft));
+    pressed_free(&edited);
+    pressed_free(&left_alone);
+}
+
 TEST(dents_are_in_a_checkpoint_and_in_the_hash)
 {
     offer_sheet();
@@ -251,7 +270,7 @@ TEST(watching_changes_no_dent)
     pressed_free(&unseen);
 }
 
-RUN_TESTS(CASE(watching_changes_no_dent),
+RUN_TESTS(CASE(an_edit_that_moves_nothing_changes_no_dent), CASE(watching_changes_no_dent),
           CASE(a_dent_and_its_rim_halve_in_each_half_life_at_any_tick_rate),
           CASE(with_no_recovery_it_springs_back_at_once_and_with_never_not_at_all),
           CASE(a_ball_that_is_lifted_slowly_leaves_its_whole_dent),

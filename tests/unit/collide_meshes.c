@@ -275,6 +275,15 @@ TEST(a_surface_that_is_buried_in_its_own_mesh_is_no_way_out)
     pressed_free(&result);
 }
 
+TEST(a_part_that_is_inside_out_does_not_cancel_the_part_that_it_overlaps)
+{
+    pressed result = press_points(two_cubes(vec3(1.5, 0, 0), 1, true), &(ob_vec3){0.75f, 0.9f, 0},
+                                  1, "inside out");
+
+    assert_vec3_near(result.soft.points[0], vec3(0.75, 1, 0), 1e-6);
+    pressed_free(&result);
+}
+
 TEST(a_cavity_is_outside)
 {
     const ob_vec3 points[] = {{0.1f, 0.2f, 0}, {0.6f, 0, 0}};
@@ -403,8 +412,9 @@ RUN_TESTS(CASE(a_point_inside_goes_to_the_nearest_point_of_any_closed_mesh),
           CASE(points_on_a_grid_are_not_lost_between_triangles),
           CASE(beside_a_sharp_edge_a_point_is_outside),
           CASE(where_meshes_overlap_a_point_leaves_them_all),
-          CASE(a_surface_that_is_buried_in_its_own_mesh_is_no_way_out), CASE(a_cavity_is_outside),
-          CASE(an_inside_out_mesh_is_solid_within_and_pulls_nothing), CASE(an_open_mesh_gets_lids),
-          CASE(triangles_that_face_the_wrong_way_are_turned),
+          CASE(a_surface_that_is_buried_in_its_own_mesh_is_no_way_out),
+          CASE(a_part_that_is_inside_out_does_not_cancel_the_part_that_it_overlaps),
+          CASE(a_cavity_is_outside), CASE(an_inside_out_mesh_is_solid_within_and_pulls_nothing),
+          CASE(an_open_mesh_gets_lids), CASE(triangles_that_face_the_wrong_way_are_turned),
           CASE(triangles_with_no_area_do_no_harm), CASE(a_mesh_with_no_volume_dents_nothing),
           CASE(any_heap_of_triangles_moves_only_points_within_its_bounds))

@@ -134,6 +134,50 @@ TEST(two_meshes_that_dent_each_other_meet_in_the_middle_and_hold_still)
     ob_scene_destroy(scene);
 }
 
+TEST(of_two_that_dent_each_other_the_finer_ends_up_outside)
+{
+    ob_scene *scene =
+        scene_from("{'entities': {'box': {'model': 'builtin:box', 'position': [0.9, 0, 0], "
+                   "'deformers': [{'type':"
+                   "'collide', 'colliders': ['ball']}]}, 'ball': {'model': 'builtin:sphere',"
+                   "'deformers': [{'type': 'collide', 'colliders': ['box']}]}}}");
+
+    assert_near(contact_of(scene, "ball", "depth"), 0.1, 1e-6);
+    ob_scene_destroy(scene);
+}
+
+// The cycle runs through a hidden ghost, so `other` is not worked out along with `block`.
+TEST(watching_a_cycle_does_not_change_what_bodies_rest_on)
+{
+    uint64_t hashes[2];
+
+    for (int watching = 0; watching < 2; watching++) {
+        ob_scene *scene = scene_from(
+            "{'entities': {'block': {'model': 'builtin:box', 'position': [0, -5.5, 0], 'scale': 10,"
+            "'collider': {'shape': 'mesh'}, 'deformers': [{'type': 'collide', 'colliders': ['lid', "
+            "'ghost']}]},"
+            "'ghost': {'model': 'builtin:box', 'deformers': [{'type': 'collide', 'colliders': "
+            "['other']}],"
+            "'motion': [{'type': 'flight', 'windows': 'builtin:building', 'min_wait': 99, "
+            "'max_wait': 99}]},"
+            "'other': {'model': 'builtin:box', 'position': [50, 0, 0], 'collider': {'shape': "
+            "'mesh'},"
+            "'deformers': [{'type': 'collide', 'colliders': ['block']}]},"
+            "'lid': {'model': 'builtin:box', 'scale': 30, 'position': [0, 14, 0]},"
+            "'hose': {'model': 'builtin:hose', 'motion': [{'type': 'chain', 'stiffness': 0}]}}}");
+
+        for (int tick = 0; tick < 60; tick++) {
+            if (watching) {
+                ob_scene_points(scene, entity_in(scene, "other"));
+            }
+            step(scene, 1);
+        }
+        hashes[watching] = ob_scene_hash(scene);
+        ob_scene_destroy(scene);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 TEST(a_long_line_of_colliders_needs_no_deep_stack)
 {
     enum {
@@ -266,6 +310,10 @@ TEST(bad_parameters_are_refused_with_their_place)
     assert_null(try_document(&error, "{'entities': {'a': {'count': 600, 'model': 'builtin:jelly', "
                                      "'collider': {'shape': 'mesh'}}}}"));
     assert_contains(error.detail, "at most 5000000 triangles");
+    assert_null(try_document(
+        &error, "{'entities': {'a': {'count': 100000, 'model': 'builtin:box', 'deformers':"
+                "[{'type': 'collide', 'colliders': [], 'recovery': 1}]}}}"));
+    assert_contains(error.detail, "at most 20000000 deformed points");
 }
 
 // Every path: a skinned collider, overlap, a cycle, the volume, dents, and a body on a mesh.
@@ -310,8 +358,8 @@ TEST(the_bits_are_pinned_for_any_kernels_threads_and_watchers_and_a_tick_allocat
             step(scene, 1);
         }
         assert_int_equal(allocation_count(), before);
-        assert_int_equal(ob_scene_hash(scene), 0xe877b7948c3af704);
-        assert_int_equal(hash_mesh(scene, "ball") ^ hash_mesh(scene, "jelly"), 0xc4037ba264dda64f);
+        assert_int_equal(ob_scene_hash(scene), 0x80e55cb3c11e4e21);
+        assert_int_equal(hash_mesh(scene, "ball") ^ hash_mesh(scene, "jelly"), 0x2a52363f0ffaea4d);
         ob_scene_destroy(scene);
         stop_crew(&crew);
     }
@@ -346,6 +394,8 @@ TEST(running_out_of_memory_is_an_error)
 }
 
 RUN_TESTS(
+    CASE(of_two_that_dent_each_other_the_finer_ends_up_outside),
+    CASE(watching_a_cycle_does_not_change_what_bodies_rest_on),
     CASE(a_ball_on_a_characters_own_joint_dents_its_belly_alone),
     CASE(a_walking_character_is_a_collider), CASE(a_collider_is_seen_after_its_own_deformers),
     CASE(two_meshes_that_dent_each_other_meet_in_the_middle_and_hold_still),

@@ -132,14 +132,78 @@ TEST(between_two_spheres_a_point_leaves_by_the_crease)
             apart, -apart));
 
         for (uint32_t i = 0; i < OB_COUNT_OF(points); i++) {
-            ob_vec3 out = result.soft.points[i];
-            double shortest = hypot(points[i].x, circle - hypotf(points[i].y, points[i].z));
+            ob_vec3 center = vec3(copysign(apart, points[i].x), 0, 0);
+            ob_vec3 own = ob_add(center, ob_normalize(ob_sub(points[i], center), OB_ZERO));
+            ob_vec3 outward = ob_normalize(vec3(0, points[i].y, points[i].z), OB_ZERO);
+            bool open = own.x * center.x > 0;
 
-            assert_near(ob_distance(vec3(fabsf(out.x), out.y, out.z), vec3(apart, 0, 0)), 1, 1e-5);
-            assert_below(moved_by(&result, i), 1.05 * shortest);
+            if (i < 2) {
+                assert_near(moved_by(&result, i), hypot(points[i].x, circle), 2e-5);
+            } else if (ob_distance(points[i], center) < 1) {
+                assert_vec3_near(result.soft.points[i],
+                                 open ? own : ob_scale(outward, (float)circle), 1e-4);
+            }
         }
         pressed_free(&result);
     }
+}
+
+// The ball is far larger than the gap, so the only room is out at its side.
+TEST(between_two_planes_a_point_leaves_a_ball_sideways)
+{
+    ob_scene *scene = scene_from(
+        "{'entities': {'floor': {'position': [0, -0.1, 0], 'collider': {'shape': 'plane'}},"
+        "'ceiling': {'position': [0, 0.1, 0], 'rotation': [1, 0, 0, 0], 'collider': {'shape': "
+        "'plane'}},"
+        "'ball': {'position': [0.7, 0, 0], 'collider': {'shape': 'sphere', 'radius': 1}}," SOFT(
+            "'model': 'builtin:jelly'", "'floor', 'ceiling', 'ball'", "") "}}");
+    pressed result = pressed_in(scene);
+
+    for (uint32_t i = 0; i < result.soft.point_count; i++) {
+        assert_near(result.soft.points[i].y, 0, 0.1 + 1e-5);
+        assert_above(ob_distance(result.soft.points[i], vec3(0.7, 0, 0)), 1 - 1e-5);
+    }
+    assert_int_equal(contact_warnings(scene, "soft"), 0);
+    pressed_free(&result);
+    ob_scene_destroy(scene);
+}
+
+TEST(a_box_that_is_sunk_in_a_floor_is_left_at_its_foot)
+{
+    const ob_vec3 points[] = {{0.4f, -0.05f, 0.1f}, {0.1f, -0.08f, -0.3f}, {0.2f, 0.02f, 0}};
+    const ob_vec3 feet[] = {{0.5f, 0, 0.1f}, {0.1f, 0, -0.5f}, {0.5f, 0.02f, 0}};
+
+    offer_mesh("points", loose_points(points, 3));
+    for (int as_mesh = 0; as_mesh < 2; as_mesh++) {
+        pressed result =
+            take_pressed(scene_from("{'entities': {'floor': {'collider': {'shape': 'plane'}}, "
+                                    "'box': {'position': [0, 0.4, 0],"
+                                    "'model': 'builtin:box', 'collider': {'shape': '%s'}}," SOFT(
+                                        "'model': 'points'", "'floor', 'box'", "") "}}",
+                                    as_mesh ? "mesh" : "box"));
+
+        for (int i = 0; i < 3; i++) {
+            assert_vec3_near(result.soft.points[i], feet[i], 2e-5);
+        }
+        pressed_free(&result);
+    }
+}
+
+TEST(a_ball_on_a_vast_mesh_keeps_points_out)
+{
+    offer_mesh("sheet", sheet_mesh(0.6, 60));
+
+    pressed result = take_pressed(scene_from(
+        "{'entities': {'ground': {'model': 'builtin:box', 'position': [0, -1, 0], 'scale': [2000, "
+        "2, 2000]},"
+        "'ball': {'position': [0, 0.2, 0], 'collider': {'shape': 'sphere', 'radius': 0.3}}," SOFT(
+            "'model': 'sheet', 'position': [0, -0.15, 0]", "'ground', 'ball'", "") "}}"));
+
+    for (uint32_t i = 0; i < result.soft.point_count; i++) {
+        assert_above(result.soft.points[i].y, -1e-4);
+        assert_above(ob_distance(result.soft.points[i], vec3(0, 0.2, 0)), 0.3 - 1e-4);
+    }
+    pressed_free(&result);
 }
 
 TEST(no_row_of_points_stays_between_two_boxes_that_touch)
@@ -161,11 +225,13 @@ TEST(with_no_room_anywhere_a_point_leaves_the_one_that_it_is_deepest_in)
 {
     offer_mesh("points", loose_points((ob_vec3[]){{3, 0.2f, 4}}, 1));
 
-    pressed result = take_pressed(
+    ob_scene *scene =
         scene_from("{'entities': {'floor': {'position': [0, 1, 0], 'collider': {'shape': 'plane'}},"
                    "'ceiling': {'rotation': [1, 0, 0, 0], 'collider': {'shape': 'plane'}}," SOFT(
-                       "'model': 'points'", "'ceiling', 'floor'", "") "}}"));
+                       "'model': 'points'", "'ceiling', 'floor'", "") "}}");
+    assert_int_equal(contact_warnings(scene, "soft"), 1);
 
+    pressed result = take_pressed(scene);
     assert_vec3_near(result.soft.points[0], vec3(3, 1, 4), 1e-6);
     pressed_free(&result);
 }
@@ -233,7 +299,10 @@ TEST(the_largest_sizes_that_a_document_allows_stay_finite)
     }
 }
 
-RUN_TESTS(CASE(a_point_inside_goes_to_the_surface_of_a_moving_and_scaled_shape),
+RUN_TESTS(CASE(between_two_planes_a_point_leaves_a_ball_sideways),
+          CASE(a_box_that_is_sunk_in_a_floor_is_left_at_its_foot),
+          CASE(a_ball_on_a_vast_mesh_keeps_points_out),
+          CASE(a_point_inside_goes_to_the_surface_of_a_moving_and_scaled_shape),
           CASE(nothing_ends_up_in_any_of_several_shapes_after_the_bulge_either),
           CASE(between_two_spheres_a_point_leaves_by_the_crease),
           CASE(no_row_of_points_stays_between_two_boxes_that_touch),

@@ -31,6 +31,15 @@ void ob_dents_fade(const ob_dent_patch *from, float kept, ob_dent_patch *to, uin
     }
 }
 
+void ob_dents_copy(const ob_dent_patch *from, ob_dent_patch *to, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (from[i].any) {
+            to[i] = from[i];
+        }
+    }
+}
+
 // Each word has a bit for each of 64 knots, and is followed by the dents of those that have one.
 static void archive_patch(ob_dent_patch *patch, ob_archive *archive)
 {

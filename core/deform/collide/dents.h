@@ -25,5 +25,6 @@ static inline bool ob_is_dented(const ob_dent *dent)
 // comes back to its very own points, and then costs nothing.
 void ob_dents_fade(const ob_dent_patch *from, float kept, ob_dent_patch *to, uint32_t count);
 
-// Loads only into patches with no dents.
+// These two fill only patches that have no dents.
+void ob_dents_copy(const ob_dent_patch *from, ob_dent_patch *to, uint32_t count);
 void ob_dents_archive(ob_dent_patch *patches, uint32_t count, ob_archive *archive);

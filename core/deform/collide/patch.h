@@ -26,6 +26,7 @@ typedef struct ob_patch {
 // A patch's part in the sums over the mesh. Shares are counted in.
 typedef struct ob_tally {
     uint32_t pushed; // points, with their twins
+    uint32_t trapped;
     float deepest;
     double depths;
     double pushed_volume; // area times depth

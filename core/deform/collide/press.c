@@ -11,6 +11,7 @@ static ob_tally sum_tallies(const ob_pass *pass)
 
     for (const ob_tally *each = pass->tallies; each < pass->tallies + pass->patch_count; each++) {
         sum.pushed += each->pushed;
+        sum.trapped += each->trapped;
         sum.deepest = ob_max(sum.deepest, each->deepest);
         sum.depths += each->depths;
         sum.pushed_volume += each->pushed_volume;
@@ -38,7 +39,7 @@ ob_press_result ob_press_run(const ob_press *press)
     ob_crew_run(press->crew, ob_push_patch, &pass, count);
 
     ob_tally sum = sum_tallies(&pass);
-    ob_press_result result = {.pushed = sum.pushed, .depth = sum.deepest};
+    ob_press_result result = {.pushed = sum.pushed, .depth = sum.deepest, .trapped = sum.trapped};
     if (sum.pushed == 0 && press->before == NULL) {
         return result;
     }

@@ -16,9 +16,10 @@ typedef enum ob_weighting {
 } ob_weighting;
 
 typedef struct ob_press_result {
-    uint32_t pushed; // points
-    float depth;     // the greatest
-    float bulge;     // where the falloff is 1
+    uint32_t pushed;  // points
+    float depth;      // the greatest
+    float bulge;      // where the falloff is 1
+    uint32_t trapped; // knots that found no room outside the colliders
     bool volume_lost;
 } ob_press_result;
 

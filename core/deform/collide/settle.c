@@ -5,7 +5,7 @@
 // on from the dent would let a sliding box drag points along without end, and a toe scoop them up.
 #include "deform/collide/patch.h"
 
-#include "physics/expel.h"
+#include "deform/expel/expel.h"
 
 #include <string.h>
 

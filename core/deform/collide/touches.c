@@ -1,8 +1,8 @@
 // Finds the knots that anything happens to.
 #include "deform/collide/patch.h"
 
+#include "deform/expel/expel.h"
 #include "model/skin.h"
-#include "physics/expel.h"
 
 static ob_solids all_solids(const ob_press *press)
 {
@@ -75,7 +75,7 @@ static void add_push(const ob_press *press, const ob_batch *knots, uint32_t inde
 }
 
 // As ob_solids_expel, but it first goes halfway out of the solids that yield.
-static void expel_sharing(const ob_press *press, ob_batch *knots, ob_batch *moved)
+static uint32_t expel_sharing(const ob_press *press, ob_batch *knots, ob_batch *moved)
 {
     ob_batch goals = *knots;
 
@@ -85,7 +85,8 @@ static void expel_sharing(const ob_press *press, ob_batch *knots, ob_batch *move
 
         ob_batch_set(&goals, at, ob_mix(ob_batch_get(knots, at), ob_batch_get(moved, i), 0.5f));
     }
-    ob_solids_expel(press->firm, &goals, moved);
+
+    uint32_t trapped = ob_solids_expel(press->firm, &goals, moved);
     for (uint32_t i = 0; i < moved->count; i++) {
         ob_batch_set(&goals, moved->tags[i], ob_batch_get(moved, i));
     }
@@ -96,6 +97,7 @@ static void expel_sharing(const ob_press *press, ob_batch *knots, ob_batch *move
             ob_batch_add(moved, ob_batch_get(&goals, i), i);
         }
     }
+    return trapped;
 }
 
 static void list_pushed(const ob_press *press, uint32_t index, ob_patch *patch, ob_tally *tally)
@@ -104,11 +106,8 @@ static void list_pushed(const ob_press *press, uint32_t index, ob_patch *patch, 
     ob_batch moved;
 
     gather(press, index, &knots);
-    if (press->yielding.count > 0) {
-        expel_sharing(press, &knots, &moved);
-    } else {
-        ob_solids_expel(press->firm, &knots, &moved);
-    }
+    tally->trapped = press->yielding.count > 0 ? expel_sharing(press, &knots, &moved)
+                                               : ob_solids_expel(press->firm, &knots, &moved);
     for (uint32_t i = 0; i < moved.count; i++) {
         add_push(press, &knots, moved.tags[i], ob_batch_get(&moved, i), patch, tally);
     }

@@ -1,7 +1,10 @@
 #include "model/surface/mend.h"
 
 #include "model/pool.h"
+#include "model/surface/surface.h"
 #include "model/triangulate.h"
+
+#include <stdlib.h>
 
 // A side of a facet has the number 3 * facet + corner, and runs from that corner to the next.
 typedef struct edge {
@@ -98,29 +101,116 @@ static uint32_t flood(const mender *self, uint32_t first, uint8_t *facings, uint
     return count;
 }
 
-static bool turn_minorities(mender *self)
+static ob_facet *facet_at(const mender *self, uint32_t index)
+{
+    return &OB_BUFFER_ITEMS(self->facets, ob_facet)[index];
+}
+
+static void turn_minority(const mender *self, const uint32_t *members, uint32_t count,
+                          const uint8_t *facings)
+{
+    uint32_t against = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        against += facings[members[i]] == AGAINST_FIRST;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (facings[members[i]] == (2 * against > count ? WITH_FIRST : AGAINST_FIRST)) {
+            ob_facet_turn(facet_at(self, members[i]));
+            self->done->turned++;
+        }
+    }
+}
+
+// Facets that hang together, and are closed.
+typedef struct part {
+    const uint32_t *members;
+    uint32_t count;
+    ob_bounds bounds;
+    double volume;
+    bool inverted;
+} part;
+
+// False if it is not closed.
+static bool measure_part(const mender *self, part *own)
+{
+    ob_vec3 apex = ob_points_get(self->points, facet_at(self, own->members[0])->corners[0]);
+
+    for (uint32_t i = 0; i < own->count; i++) {
+        const ob_facet *facet = facet_at(self, own->members[i]);
+
+        for (uint32_t k = 0; k < 3; k++) {
+            if (self->edges[self->edge_of[3 * own->members[i] + k]].uses != 2) {
+                return false;
+            }
+            own->bounds =
+                ob_bounds_with(own->bounds, ob_points_get(self->points, facet->corners[k]));
+        }
+        own->volume += ob_facets_volume(facet, 1, self->points, apex);
+    }
+    return isfinite(own->volume);
+}
+
+static int larger_first(const void *a, const void *b)
+{
+    const part *first = a;
+    const part *second = b;
+
+    if (fabs(first->volume) != fabs(second->volume)) {
+        return fabs(first->volume) > fabs(second->volume) ? -1 : 1;
+    }
+    return (first->members > second->members) - (first->members < second->members);
+}
+
+// A part that was mirrored without turning its faces would cancel whatever it overlaps. One that is
+// within the bounds of a larger part may be a cavity, and so is turned only if that is.
+static void turn_inverted(const mender *self, part *parts, uint32_t count)
+{
+    enum {
+        HOLDER_LIMIT = 32
+    };
+
+    qsort(parts, count, sizeof *parts, larger_first);
+    for (part *own = parts; own < parts + count; own++) {
+        double size = ob_vec3_largest(ob_bounds_size(own->bounds));
+
+        own->inverted = own->volume < -1e-7 * size * size * size;
+        for (const part *other = parts; other < own && other < parts + HOLDER_LIMIT; other++) {
+            if (ob_bounds_hold(other->bounds, own->bounds.lower) &&
+                ob_bounds_hold(other->bounds, own->bounds.upper)) {
+                own->inverted = other->inverted;
+                break;
+            }
+        }
+        for (uint32_t i = 0; own->inverted && i < own->count; i++) {
+            ob_facet_turn(facet_at(self, own->members[i]));
+        }
+        self->done->inverted += own->inverted;
+    }
+}
+
+static bool turn_outward(mender *self)
 {
     uint8_t *facings = OB_ARENA_NEW(self->arena, uint8_t, self->count);
-    uint32_t *queue = OB_ARENA_NEW(self->arena, uint32_t, self->count);
+    uint32_t *members = OB_ARENA_NEW(self->arena, uint32_t, self->count);
+    part *parts = OB_ARENA_NEW(self->arena, part, self->count / 2 + 1);
+    uint32_t part_count = 0;
 
-    if (facings == NULL || queue == NULL) {
+    if (facings == NULL || members == NULL || parts == NULL) {
         return false;
     }
     for (uint32_t first = 0; first < self->count; first++) {
-        uint32_t count = facings[first] == UNSEEN ? flood(self, first, facings, queue) : 0;
-        uint32_t against = 0;
+        if (facings[first] == UNSEEN) {
+            uint32_t count = flood(self, first, facings, members);
 
-        for (uint32_t i = 0; i < count; i++) {
-            against += facings[queue[i]] == AGAINST_FIRST;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            if (facings[queue[i]] == (2 * against > count ? WITH_FIRST : AGAINST_FIRST)) {
-                ob_facet_turn(&OB_BUFFER_ITEMS(self->facets, ob_facet)[queue[i]]);
-                self->done->turned++;
-            }
+            turn_minority(self, members, count, facings);
+            parts[part_count] = (part){members, count, OB_NOWHERE, 0, false};
+            part_count += measure_part(self, &parts[part_count]);
+            members += count;
         }
     }
-    return self->done->turned == 0 || find_edges(self);
+    turn_inverted(self, parts, part_count);
+    return self->done->turned + self->done->inverted == 0 || find_edges(self);
 }
 
 // Returns how many stretches there are.
@@ -227,6 +317,6 @@ bool ob_mend_facets(ob_buffer *facets, const ob_points *points, ob_arena *scratc
     };
 
     *done = (ob_mending){0};
-    return self.edge_of != NULL && self.edges != NULL && find_edges(&self) &&
-           turn_minorities(&self) && close_holes(&self);
+    return self.edge_of != NULL && self.edges != NULL && find_edges(&self) && turn_outward(&self) &&
+           close_holes(&self);
 }

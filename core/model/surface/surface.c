@@ -119,18 +119,14 @@ static bool mend(survey *self)
     surface->facet_count = (uint32_t)OB_BUFFER_COUNT(&self->facets, ob_facet);
     surface->holes = done.holes;
     surface->turned = done.turned;
+    surface->inside_out = done.inverted > 0;
 
-    ob_facet *facets = OB_BUFFER_ITEMS(&self->facets, ob_facet);
+    const ob_facet *facets = OB_BUFFER_ITEMS(&self->facets, ob_facet);
     double extent = ob_vec3_largest(ob_bounds_size(self->bounds));
     double volume =
         ob_facets_volume(facets, surface->facet_count, points, ob_bounds_center(self->bounds));
 
-    // The sign means nothing for an open mesh: a bowl and a dome may both face up.
     surface->hollow = !(fabs(volume) > 1e-7 * extent * extent * extent);
-    surface->inside_out = volume < 0 && !surface->hollow && surface->holes == 0;
-    for (uint32_t i = 0; surface->inside_out && i < surface->facet_count; i++) {
-        ob_facet_turn(&facets[i]);
-    }
     return true;
 }
 

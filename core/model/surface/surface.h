@@ -33,8 +33,8 @@ typedef struct ob_surface {
     // What it took to make them so.
     uint32_t holes;
     uint32_t turned; // triangles that faced against their neighbours
-    bool inside_out;
-    bool hollow; // even so, it encloses nothing
+    bool inside_out; // all of it, or a part
+    bool hollow;     // even so, it encloses nothing
 
     uint64_t fingerprint; // the same for two surfaces only if their knots are
 } ob_surface;

@@ -277,6 +277,7 @@ ob_shell_spot ob_shell_spot_on(const ob_shell *shell, uint32_t triangle, ob_vec3
         .position = over ? ob_add_scaled(point, normal, ob_dot(ob_sub(corners[0], point), normal))
                          : nearest_on_edges(corners, point),
         .normal = normal,
+        .on_face = over,
         .middle = ob_scale(ob_add(corners[0], ob_add(corners[1], corners[2])), 1.0f / 3),
     };
 }

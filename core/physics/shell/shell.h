@@ -62,6 +62,7 @@ typedef struct ob_shell_spot {
     ob_vec3 position;
     ob_vec3 normal; // as in the leaf
     ob_vec3 middle; // of the triangle
+    bool on_face;   // and not on an edge
 } ob_shell_spot;
 
 // Where on a triangle is nearest to a point.
