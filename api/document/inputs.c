@@ -88,6 +88,11 @@ static bool read_member(const cJSON *member, const ob_entity *entity, ob_input *
         return ob_json_bool(member, &input->on, error) &&
                check_taken(entity, OB_INPUT_SWITCH, "\"cleaner\" motion to switch", error);
     }
+    if (strcmp(key, "limp") == 0) {
+        input->fields |= OB_INPUT_LIMP;
+        return ob_json_bool(member, &input->limp, error) &&
+               check_taken(entity, OB_INPUT_LIMP, "\"ragdoll\" motion", error);
+    }
     if (strcmp(key, "gulp") == 0) {
         return read_flag(member, OB_INPUT_GULP, input, error) &&
                check_taken(entity, OB_INPUT_GULP, "\"gulp\" deformer", error);
@@ -125,7 +130,7 @@ static bool read_input(const cJSON *json, const ob_world *world, ob_sender sende
                        ob_buffer *inputs, ob_error *error)
 {
     static const char *const known[] = {"entity", "position", "rotation", "teleport", "on",
-                                        "gulp",   "joint",    "type",     NULL};
+                                        "gulp",   "joint",    "limp",     "type",     NULL};
     const cJSON *name = ob_json_member(json, "entity");
 
     if (!ob_json_object(json, known, error)) {

@@ -15,6 +15,7 @@ typedef struct ob_joint {
     uint32_t parent;        // an earlier joint, or OB_NONE
     ob_transform rest;      // relative to the parent
     ob_matrix inverse_bind; // from the model's space to the joint's
+    const char *role;       // in a humanoid, if its file says, by VRM 0's name for it; or NULL
 } ob_joint;
 
 typedef struct ob_influence {

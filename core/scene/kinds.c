@@ -8,7 +8,11 @@
     X(flight)      \
     X(cleaner)     \
     X(chain)       \
-    X(clip)
+    X(clip)        \
+    X(two_bone_ik) \
+    X(climber)     \
+    X(springs)     \
+    X(ragdoll)
 
 #define DEFORMERS(X) \
     X(funnel)        \

@@ -106,8 +106,17 @@ static void follow_entity(ob_entity *entity)
     }
 }
 
+// What hangs on a joint is placed again, since a limb may reach for an entity that came after it.
 void ob_world_follow(ob_world *world)
 {
+    for (uint32_t i = 0; i < world->entity_count; i++) {
+        ob_entity *entity = world->order[i];
+
+        ob_entity_inherit(entity);
+        for (uint32_t k = 0; k < entity->definition->motion_count; k++) {
+            run(entity->slots[k].kind->place, &entity->slots[k]);
+        }
+    }
     for (uint32_t i = 0; i < world->entity_count; i++) {
         follow_entity(&world->entities[i]);
     }

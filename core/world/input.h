@@ -13,6 +13,7 @@ enum {
     OB_INPUT_GULP = 1 << 4,
     OB_INPUT_JOINT = 1 << 5,   // the rotation is a joint's
     OB_INPUT_RELEASE = 1 << 6, // of a joint, back to its clips
+    OB_INPUT_LIMP = 1 << 7,
 };
 
 typedef struct ob_input {
@@ -23,4 +24,5 @@ typedef struct ob_input {
     uint32_t joint;
     uint64_t joint_name; // its hash, by which it is found again if the model has changed since
     bool on;
+    bool limp;
 } ob_input;

@@ -81,35 +81,62 @@ void ob_posture_archive(const ob_entity *entity, ob_archive *archive)
             ob_archive_quat(archive, &entity->posture->turns[i]);
         }
     }
-    if (archive->loading && entity->posture != NULL) {
+    if (archive->loading) {
+        ob_posture_forget(entity);
+    }
+}
+
+void ob_posture_forget(const ob_entity *entity)
+{
+    if (entity->posture != NULL) {
         entity->posture->good_until = 0;
     }
 }
 
-const ob_pose *ob_entity_pose(const ob_entity *entity)
+static void apply_turns(const ob_entity *entity)
 {
-    const ob_model *model = entity->definition->model;
-    ob_posture *self = entity->posture;
+    const ob_posture *self = entity->posture;
 
-    if (self == NULL || self->world->tick < self->good_until) {
-        return self != NULL ? &self->pose : NULL;
-    }
-
-    ob_pose_rest(&self->pose, model);
-    for (uint32_t i = 0; i < entity->definition->motion_count; i++) {
-        if (entity->slots[i].kind->animate != NULL) {
-            entity->slots[i].kind->animate(&entity->slots[i], &self->pose);
-        }
-    }
-    for (uint32_t i = 0; i < ob_joint_count(model); i++) {
+    for (uint32_t i = 0; i < ob_joint_count(entity->definition->model); i++) {
         if (is_set(self->turns[i])) {
             self->pose.locals[i].rotation = self->turns[i];
         }
     }
-    ob_pose_update(&self->pose, model);
+}
 
-    self->good_until = self->world->tick + 1;
-    return &self->pose;
+// Inputs override each motion, and the next one sees that: hair follows a head that is turned.
+static const ob_pose *run_motions(const ob_entity *entity, uint32_t count)
+{
+    const ob_model *model = entity->definition->model;
+    const ob_pose *pose = &entity->posture->pose;
+
+    ob_pose_rest(pose, model);
+    apply_turns(entity);
+    for (uint32_t i = 0; i < count; i++) {
+        if (entity->slots[i].kind->animate != NULL) {
+            entity->slots[i].kind->animate(&entity->slots[i], pose);
+            apply_turns(entity);
+        }
+    }
+    ob_pose_update(pose, model);
+    return pose;
+}
+
+const ob_pose *ob_entity_pose(const ob_entity *entity)
+{
+    ob_posture *self = entity->posture;
+
+    if (self != NULL && self->world->tick >= self->good_until) {
+        run_motions(entity, entity->definition->motion_count);
+        self->good_until = self->world->tick + 1;
+    }
+    return self != NULL ? &self->pose : NULL;
+}
+
+const ob_pose *ob_pose_before(const ob_slot *slot)
+{
+    ob_posture_forget(slot->entity);
+    return run_motions(slot->entity, (uint32_t)(slot - slot->entity->slots));
 }
 
 ob_matrix ob_entity_place(const ob_entity *entity)

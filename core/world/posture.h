@@ -21,6 +21,13 @@ void ob_posture_archive(const ob_entity *entity, ob_archive *archive);
 // In the model's space. NULL if the model has neither joints nor morphs.
 const ob_pose *ob_entity_pose(const ob_entity *entity);
 
+// The same, as the motions before this one leave it. It lasts until the entity's pose is next asked
+// for, so it cannot be used within `animate`, which is given that very pose.
+const ob_pose *ob_pose_before(const ob_slot *slot);
+
+// A motion calls this whenever it has changed any state that its `animate` reads.
+void ob_posture_forget(const ob_entity *entity);
+
 // From the model's space to the world's.
 ob_matrix ob_entity_place(const ob_entity *entity);
 

@@ -45,7 +45,7 @@ uint32_t ob_draft_add_joint(finisher *self, const char *name, uint32_t parent,
         ob_fail_memory(self->error);
         return OB_NONE;
     }
-    self->joints[self->joint_count] = (ob_joint){unique, parent, *rest, OB_MATRIX_IDENTITY};
+    self->joints[self->joint_count] = (ob_joint){unique, parent, *rest, OB_MATRIX_IDENTITY, NULL};
     return self->joint_count++;
 }
 
