@@ -28,6 +28,7 @@ static const struct builtin {
     {OB_BUILTIN_PREFIX "humanoid", ob_humanoid_model, NULL},
     {OB_BUILTIN_PREFIX "jelly", ob_jelly_model, NULL},
     {OB_BUILTIN_PREFIX "plane", ob_plane_model, NULL},
+    {OB_BUILTIN_PREFIX "scarfed", ob_scarfed_model, NULL},
     {OB_BUILTIN_PREFIX "snow", ob_snow_model, NULL},
     {OB_BUILTIN_PREFIX "sphere", ob_sphere_model, NULL},
     {OB_BUILTIN_PREFIX "torus", ob_torus_model, NULL},

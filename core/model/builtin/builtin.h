@@ -20,6 +20,9 @@ const ob_model *ob_canister_model(ob_arena *arena);
 // A person, 1.75 tall, who stands on y = 0 and faces +Z, with the clips "walk", "idle" and "wave".
 const ob_model *ob_humanoid_model(ob_arena *arena);
 
+// The same person, with a long scarf that `springs` can swing.
+const ob_model *ob_scarfed_model(ob_arena *arena);
+
 // Around the origin, along Y, and 1 across. The capsule is 2 high, and the torus 0.3.
 const ob_model *ob_sphere_model(ob_arena *arena);
 const ob_model *ob_box_model(ob_arena *arena);
