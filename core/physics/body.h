@@ -28,6 +28,10 @@ typedef struct ob_body {
     float stiffness;
     float damping;
 
+    // Besides those, for the whole tick, in world space. The force acts at the centre of mass.
+    ob_vec3 force;
+    ob_vec3 torque;
+
     uint32_t owner; // it passes through obstacles that have the same one
     bool bumps;     // into other bodies that do
     bool arriving;  // it has only now appeared, and so is moved aside if its place is taken
@@ -36,6 +40,14 @@ typedef struct ob_body {
 static inline bool ob_body_turns(const ob_body *body)
 {
     return !ob_vec3_equal(body->inverse_inertia, OB_ZERO);
+}
+
+// The inverse of its inertia, applied to a vector in world space.
+static inline ob_vec3 ob_body_yield(const ob_body *body, ob_vec3 torque)
+{
+    ob_vec3 own = ob_rotate(ob_quat_inverse(body->now.rotation), torque);
+
+    return ob_rotate(body->now.rotation, ob_mul(body->inverse_inertia, own));
 }
 
 // Corrects its position. The velocity gains what the position does, over h. That equals taking it

@@ -3,10 +3,7 @@
 // How a push at `arm` from the centre turns the body.
 static ob_vec3 turn_by(const ob_body *body, ob_vec3 arm, ob_vec3 push)
 {
-    ob_quat rotation = body->now.rotation;
-    ob_vec3 torque = ob_rotate(ob_quat_inverse(rotation), ob_cross(arm, push));
-
-    return ob_rotate(rotation, ob_mul(body->inverse_inertia, torque));
+    return ob_body_yield(body, ob_cross(arm, push));
 }
 
 static ob_vec3 arm_of(const ob_body *body, ob_vec3 anchor)
@@ -61,6 +58,9 @@ void ob_constraint_solve(const ob_constraint *constraint, ob_body *bodies, float
         break;
     case OB_CONSTRAINT_ROPE:
         ob_rope_solve(&constraint->rope, bodies, h);
+        break;
+    case OB_CONSTRAINT_CUSTOM:
+        constraint->custom.solve(constraint->custom.context, bodies, h);
         break;
     }
 }

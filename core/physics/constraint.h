@@ -11,14 +11,23 @@ typedef struct ob_rod {
     float compliance; // 1 / stiffness; 0 is rigid
 } ob_rod;
 
+// A motion's own rule. It is called in each substep, after the bodies have moved, with all of the
+// solver's bodies. The context must last until the solver has stepped.
+typedef struct ob_custom {
+    void (*solve)(void *context, ob_body *bodies, float h);
+    void *context;
+} ob_custom;
+
 typedef struct ob_constraint {
     enum {
         OB_CONSTRAINT_ROD,
-        OB_CONSTRAINT_ROPE
+        OB_CONSTRAINT_ROPE,
+        OB_CONSTRAINT_CUSTOM
     } type;
     union {
         ob_rod rod;
         ob_rope rope;
+        ob_custom custom;
     };
 } ob_constraint;
 

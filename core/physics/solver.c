@@ -58,7 +58,8 @@ static void integrate(ob_body *body, float h)
 
     if (body->inverse_mass > 0) {
         ob_vec3 stretch = ob_sub(body->target, now->position);
-        ob_vec3 acceleration = ob_add_scaled(body->gravity, stretch, body->stiffness);
+        ob_vec3 steady = ob_add_scaled(body->gravity, body->force, body->inverse_mass);
+        ob_vec3 acceleration = ob_add_scaled(steady, stretch, body->stiffness);
         float kept = 1 / (1 + h * (body->damping + h * body->stiffness));
 
         now->velocity = ob_scale(ob_add_scaled(now->velocity, acceleration, h), kept);
@@ -66,6 +67,7 @@ static void integrate(ob_body *body, float h)
     now->position = ob_add_scaled(now->position, now->velocity, h);
 
     if (ob_body_turns(body)) {
+        now->spin = ob_add_scaled(now->spin, ob_body_yield(body, body->torque), h);
         now->spin = ob_scale(now->spin, 1 / (1 + h * body->damping));
         ob_body_turn(body, ob_scale(now->spin, h));
     }
