@@ -20,6 +20,9 @@ function valuesOf({ type, minimum, maximum, choices, unit }) {
     curve: "`[[x, y], …]`",
     lifetime: `\`"never"\`, or ${minimum} to ${maximum}`,
     clip: "a name or an index",
+    place: "`[x, y, z]` or a name",
+    roles: "`{role: name, …}`",
+    pose: "`{name: [x, y, z, w], …}`",
     windows: "a name or an object",
   };
   return unit ? `${words[type]} ${unit}` : words[type];

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "model/roles.h"
 #include "scene/links.h"
 
 #include <string.h>
@@ -97,6 +98,22 @@ static bool read_member(const cJSON *member, const ob_entity *entity, ob_input *
         return read_flag(member, OB_INPUT_GULP, input, error) &&
                check_taken(entity, OB_INPUT_GULP, "\"gulp\" deformer", error);
     }
+    if (strcmp(key, "limb") == 0) {
+        return ob_json_choice(member, ob_limb_names, &input->limb, error) &&
+               check_taken(entity, OB_INPUT_LIMB, "\"climber\" motion", error);
+    }
+    if (strcmp(key, "target") == 0) {
+        input->fields |= OB_INPUT_TARGET;
+        return ob_json_vec3(member, &input->target, error);
+    }
+    if (strcmp(key, "grip") == 0) {
+        input->fields |= OB_INPUT_GRIP;
+        return ob_json_bool(member, &input->grip, error);
+    }
+    if (strcmp(key, "auto") == 0) {
+        input->fields |= OB_INPUT_AUTO;
+        return ob_json_bool(member, &input->automatic, error);
+    }
     if (strcmp(key, "type") == 0) {
         return ob_json_choice(member, (const char *const[]){"input", NULL}, &type, error);
     }
@@ -126,11 +143,27 @@ static bool read_joint(const cJSON *json, const ob_entity *entity, ob_input *inp
     return true;
 }
 
+static bool check_limb(const cJSON *json, const ob_input *input, ob_error *error)
+{
+    bool named = ob_json_member(json, "limb") != NULL;
+
+    if (named != ((input->fields & OB_INPUT_LIMB) != 0)) {
+        return ob_json_missing(named ? "target" : "limb", error);
+    }
+    if (input->automatic && (input->fields & (OB_INPUT_TARGET | OB_INPUT_GRIP))) {
+        ob_error_set(error, OB_INVALID_VALUE,
+                     "A limb that is handed back takes neither \"target\" nor \"grip\".");
+        return ob_fail_within(error, "auto");
+    }
+    return true;
+}
+
 static bool read_input(const cJSON *json, const ob_world *world, ob_sender sender,
                        ob_buffer *inputs, ob_error *error)
 {
     static const char *const known[] = {"entity", "position", "rotation", "teleport", "on",
-                                        "gulp",   "joint",    "limp",     "type",     NULL};
+                                        "gulp",   "joint",    "limp",     "limb",     "target",
+                                        "grip",   "auto",     "type",     NULL};
     const cJSON *name = ob_json_member(json, "entity");
 
     if (!ob_json_object(json, known, error)) {
@@ -154,7 +187,8 @@ static bool read_input(const cJSON *json, const ob_world *world, ob_sender sende
             return ob_fail_within(error, member->string);
         }
     }
-    if (of_joint && !read_joint(json, entity, &input, error)) {
+    if ((of_joint && !read_joint(json, entity, &input, error)) ||
+        !check_limb(json, &input, error)) {
         return false;
     }
 
@@ -162,6 +196,7 @@ static bool read_input(const cJSON *json, const ob_world *world, ob_sender sende
         ob_axes back = ob_axes_inverse(sender.axes);
 
         input.position = ob_axes_point(&back, input.position);
+        input.target = ob_axes_point(&back, input.target);
         input.rotation = ob_axes_rotation(&back, input.rotation);
     }
     ob_buffer_append(inputs, &input, sizeof input);

@@ -39,16 +39,30 @@ bool ob_read_points(ob_reader *reader, const cJSON *json, ob_range range, ob_poi
     return true;
 }
 
+static bool check_rigged(const ob_reader *reader)
+{
+    return (reader->model != NULL && reader->model->rig != NULL) ||
+           ob_fail(reader->error, OB_UNKNOWN_REFERENCE, "The entity has %s.",
+                   reader->model == NULL ? "no \"model\"" : "a model with no joints");
+}
+
+static bool find_joint(const ob_reader *reader, const char *name, uint32_t *joint)
+{
+    *joint = ob_rig_find(reader->model->rig, name, reader->error);
+    return *joint != OB_NONE;
+}
+
+static bool read_joint(const ob_reader *reader, const cJSON *json, uint32_t *joint)
+{
+    const char *name;
+
+    return ob_json_name(json, &name, reader->error) && find_joint(reader, name, joint);
+}
+
 bool ob_read_joints(ob_reader *reader, const cJSON *json, ob_range range, ob_joint_list *list)
 {
-    const ob_rig *rig = reader->model != NULL ? reader->model->rig : NULL;
-
-    if (!check_length(json, range, "joints' names", reader->error)) {
+    if (!check_length(json, range, "joints' names", reader->error) || !check_rigged(reader)) {
         return false;
-    }
-    if (rig == NULL) {
-        return ob_fail(reader->error, OB_UNKNOWN_REFERENCE, "The entity has %s.",
-                       reader->model == NULL ? "no \"model\"" : "a model with no joints");
     }
 
     uint32_t *joints = OB_ARENA_NEW(reader->arena, uint32_t, (size_t)cJSON_GetArraySize(json));
@@ -58,11 +72,53 @@ bool ob_read_joints(ob_reader *reader, const cJSON *json, ob_range range, ob_joi
 
     list->items = joints;
     for (const cJSON *item = json->child; item != NULL; item = item->next, list->count++) {
-        const char *name;
-
-        if (!ob_json_name(item, &name, reader->error) ||
-            (joints[list->count] = ob_rig_find(rig, name, reader->error)) == OB_NONE) {
+        if (!read_joint(reader, item, &joints[list->count])) {
             return ob_fail_within_index(reader->error, list->count);
+        }
+    }
+    return true;
+}
+
+bool ob_read_roles(ob_reader *reader, const cJSON *json, const char *const *roles, uint32_t *joints)
+{
+    if (json != NULL && (!ob_json_object(json, roles, reader->error) || !check_rigged(reader))) {
+        return false;
+    }
+    for (size_t i = 0; roles[i] != NULL; i++) {
+        const cJSON *member = json != NULL ? ob_json_member(json, roles[i]) : NULL;
+
+        joints[i] = OB_NONE;
+        if (member != NULL && !read_joint(reader, member, &joints[i])) {
+            return ob_fail_within(reader->error, roles[i]);
+        }
+    }
+    return true;
+}
+
+bool ob_read_pose(ob_reader *reader, const cJSON *json, ob_turn_list *list)
+{
+    if (!cJSON_IsObject(json)) {
+        return ob_json_mismatch(json, "an object with a rotation for each joint's name",
+                                reader->error);
+    }
+    if (!check_rigged(reader)) {
+        return false;
+    }
+
+    ob_joint_turn *turns =
+        OB_ARENA_NEW(reader->arena, ob_joint_turn, (size_t)cJSON_GetArraySize(json));
+    if (turns == NULL) {
+        return ob_fail_memory(reader->error);
+    }
+
+    list->items = turns;
+    for (const cJSON *member = json->child; member != NULL; member = member->next, list->count++) {
+        ob_joint_turn *turn = &turns[list->count];
+
+        if (!ob_check_name(member->string, reader->error) ||
+            !find_joint(reader, member->string, &turn->joint) ||
+            !ob_json_quat(member, &turn->rotation, reader->error)) {
+            return ob_fail_within(reader->error, member->string);
         }
     }
     return true;

@@ -89,6 +89,17 @@ static bool read_colliders(ob_reader *reader, const cJSON *json, const ob_parame
     return true;
 }
 
+static bool read_place(ob_reader *reader, const cJSON *json, const ob_parameter *row,
+                       ob_entry *entry, ob_place *place)
+{
+    if (cJSON_IsString(json)) {
+        return read_link(reader, json, row, entry, &place->link);
+    }
+    return cJSON_IsArray(json)
+               ? ob_json_vec3(json, &place->point, reader->error)
+               : ob_json_mismatch(json, "a point, or an entity's name", reader->error);
+}
+
 static bool read_windows(ob_reader *reader, const cJSON *json, const ob_windows **windows)
 {
     if (cJSON_IsObject(json)) {
@@ -161,6 +172,16 @@ static bool read_parameter(ob_reader *reader, const cJSON *json, const ob_parame
     case OB_PARAMETER_JOINTS:
         ok = ok || ob_read_joints(reader, json, row->range, field);
         break;
+    case OB_PARAMETER_PLACE:
+        ((ob_place *)field)->link = OB_NONE;
+        ok = ok || read_place(reader, json, row, entry, field);
+        break;
+    case OB_PARAMETER_ROLES:
+        ok = ob_read_roles(reader, json, row->choices, field);
+        break;
+    case OB_PARAMETER_POSE:
+        ok = ok || ob_read_pose(reader, json, field);
+        break;
     case OB_PARAMETER_CURVE:
         if (json == NULL) {
             *(ob_curve *)field = *row->curve;
@@ -193,7 +214,7 @@ bool ob_read_parameters(ob_reader *reader, const cJSON *json, const char *tag,
     for (size_t i = 0; table[i].name != NULL; i++) {
         assert(i + 2 < KEY_LIMIT);
         known[i + 1] = table[i].name;
-        links += table[i].type == OB_PARAMETER_ENTITY;
+        links += table[i].type == OB_PARAMETER_ENTITY || table[i].type == OB_PARAMETER_PLACE;
         if (table[i].type == OB_PARAMETER_COLLIDERS) {
             links += (size_t)cJSON_GetArraySize(ob_json_member(json, table[i].name));
         }

@@ -21,7 +21,8 @@ static const char *type_name(const ob_parameter *row)
         [OB_PARAMETER_ENTITY] = "entity",     [OB_PARAMETER_WINDOWS] = "windows",
         [OB_PARAMETER_CLIP] = "clip",         [OB_PARAMETER_COLLIDERS] = "colliders",
         [OB_PARAMETER_JOINTS] = "joints",     [OB_PARAMETER_CURVE] = "curve",
-        [OB_PARAMETER_LIFETIME] = "lifetime",
+        [OB_PARAMETER_LIFETIME] = "lifetime", [OB_PARAMETER_PLACE] = "place",
+        [OB_PARAMETER_ROLES] = "roles",       [OB_PARAMETER_POSE] = "pose",
     };
 
     return names[row->type];
@@ -112,6 +113,18 @@ static void write_array_of(ob_writer *writer, const char *items, ob_range count)
     }
 }
 
+// `values` is the schema of each. With NULL for `keys`, any will do.
+static void write_map_of(ob_writer *writer, const char *values, const char *const *keys)
+{
+    ob_write_text(writer, "type", "object");
+    ob_write_raw(writer, "additionalProperties", values);
+    if (keys != NULL) {
+        ob_write_object(writer, "propertyNames");
+        write_list(writer, "enum", keys);
+        ob_write_object_end(writer);
+    }
+}
+
 static void write_curve_keys(ob_writer *writer, ob_range range)
 {
     char key[256];
@@ -159,6 +172,16 @@ static void write_property(ob_writer *writer, const ob_parameter *row)
         break;
     case OB_PARAMETER_LIFETIME:
         ob_write_raw(writer, "anyOf", "[{\"type\":\"number\"},{\"const\":\"never\"}]");
+        break;
+    case OB_PARAMETER_PLACE:
+        ob_write_raw(writer, "anyOf",
+                     "[{\"$ref\":\"#/$defs/vector\"},{\"$ref\":\"#/$defs/name\"}]");
+        break;
+    case OB_PARAMETER_ROLES:
+        write_map_of(writer, "{\"$ref\":\"#/$defs/name\"}", row->choices);
+        break;
+    case OB_PARAMETER_POSE:
+        write_map_of(writer, "{\"$ref\":\"#/$defs/quaternion\"}", NULL);
         break;
     default:
         ob_write_text(writer, "type", type_name(row));

@@ -67,11 +67,64 @@ static void report_vectors(ob_report *report, const char *name, const ob_vec3 *v
     ob_write_array_end(writer_of(report));
 }
 
+static void report_texts(ob_report *report, const char *name, const char *const *values,
+                         uint32_t count)
+{
+    ob_write_array(writer_of(report), name);
+    for (uint32_t i = 0; i < count; i++) {
+        ob_write_text(writer_of(report), NULL, values[i]);
+    }
+    ob_write_array_end(writer_of(report));
+}
+
+static const ob_axes *axes_of(const ob_writer *writer)
+{
+    return writer->axes != NULL ? writer->axes : &ob_axes_systems[0];
+}
+
+static void report_rotation(ob_report *report, const char *name, ob_quat value)
+{
+    ob_write_quat(writer_of(report), name, ob_axes_rotation(axes_of(writer_of(report)), value));
+}
+
+static void report_spin(ob_report *report, const char *name, ob_vec3 value)
+{
+    const ob_axes *axes = axes_of(writer_of(report));
+    ob_vec3 axis = ob_axes_direction(axes, value);
+
+    ob_write_vec3(writer_of(report), name, ob_scale(axis, ob_axes_mirror(axes) ? -1 : 1));
+}
+
+// A length times a force, which for a unit mass has a length in it too.
+static void report_torque(ob_report *report, const char *name, ob_vec3 value)
+{
+    float units = axes_of(writer_of(report))->units;
+
+    report_spin(report, name, ob_scale(value, units * units));
+}
+
+static void report_open(ob_report *report, const char *name)
+{
+    ob_write_object(writer_of(report), name);
+}
+
+static void report_close(ob_report *report)
+{
+    ob_write_object_end(writer_of(report));
+}
+
+static void report_beside(ob_report *report, const char *name)
+{
+    report_close(report);
+    report_open(report, name);
+}
+
 static json_report report_to(ob_writer *writer)
 {
     return (json_report){
         .base = {report_number, report_integer, report_boolean, report_text, report_vector,
-                 report_transform, report_numbers, report_vectors},
+                 report_transform, report_numbers, report_vectors, report_texts, report_rotation,
+                 report_spin, report_torque, report_open, report_close, report_beside},
         .writer = writer,
     };
 }
@@ -280,7 +333,7 @@ void ob_write_lines(ob_writer *writer, const ob_scene *scene)
 static void write_surface(ob_writer *writer, const ob_model *model, const ob_points *normals,
                           bool mirrored)
 {
-    const ob_axes *axes = writer->axes != NULL ? writer->axes : &ob_axes_systems[0];
+    const ob_axes *axes = axes_of(writer);
     bool reversed = mirrored != ob_axes_mirror(axes);
 
     ob_write_array(writer, "normals");

@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+const char *const ob_limb_names[OB_LIMB_COUNT + 1] = {
+    "left_hand", "right_hand", "left_foot", "right_foot", NULL,
+};
+
 const char *const ob_role_names[OB_ROLE_COUNT + 1] = {
     "left_upper_arm",
     "left_lower_arm",

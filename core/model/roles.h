@@ -33,7 +33,8 @@ enum {
     OB_DIGIT_JOINTS = 3,
 };
 
-// Ends with NULL.
+// Both end with NULL. A limb is named after its end, as in "left_hand".
+extern const char *const ob_limb_names[OB_LIMB_COUNT + 1];
 extern const char *const ob_role_names[OB_ROLE_COUNT + 1];
 
 typedef struct ob_limb_roles {

@@ -14,6 +14,10 @@ enum {
     OB_INPUT_JOINT = 1 << 5,   // the rotation is a joint's
     OB_INPUT_RELEASE = 1 << 6, // of a joint, back to its clips
     OB_INPUT_LIMP = 1 << 7,
+    OB_INPUT_TARGET = 1 << 8, // this and the next two are of a limb
+    OB_INPUT_GRIP = 1 << 9,
+    OB_INPUT_AUTO = 1 << 10,
+    OB_INPUT_LIMB = OB_INPUT_TARGET | OB_INPUT_GRIP | OB_INPUT_AUTO,
 };
 
 typedef struct ob_input {
@@ -25,4 +29,9 @@ typedef struct ob_input {
     uint64_t joint_name; // its hash, by which it is found again if the model has changed since
     bool on;
     bool limp;
+
+    uint32_t limb;  // an ob_limb
+    ob_vec3 target; // in world space
+    bool grip;
+    bool automatic;
 } ob_input;

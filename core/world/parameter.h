@@ -3,7 +3,7 @@
 #pragma once
 
 #include "math/curve.h"
-#include "math/vec3.h"
+#include "math/quat.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +23,9 @@ typedef enum ob_parameter_type {
     OB_PARAMETER_JOINTS,    // ob_joint_list
     OB_PARAMETER_CURVE,     // ob_curve, with x from 0 to 1
     OB_PARAMETER_LIFETIME,  // float: seconds, or INFINITY for "never"
+    OB_PARAMETER_PLACE,     // ob_place
+    OB_PARAMETER_ROLES,     // uint32_t[]: for each of `choices`, a joint or OB_NONE
+    OB_PARAMETER_POSE,      // ob_turn_list
 } ob_parameter_type;
 
 typedef struct ob_optional_vec3 {
@@ -40,6 +43,22 @@ typedef struct ob_joint_list {
     const uint32_t *items;
     uint32_t count;
 } ob_joint_list;
+
+// A point, or wherever an entity is.
+typedef struct ob_place {
+    uint32_t link; // a number for ob_slot_link, or OB_NONE for the point
+    ob_vec3 point;
+} ob_place;
+
+typedef struct ob_joint_turn {
+    uint32_t joint;
+    ob_quat rotation; // relative to its parent
+} ob_joint_turn;
+
+typedef struct ob_turn_list {
+    const ob_joint_turn *items; // NULL if none was given
+    uint32_t count;
+} ob_turn_list;
 
 typedef struct ob_range {
     double low, high;

@@ -16,4 +16,17 @@ struct ob_report {
     void (*transform)(ob_report *report, const char *name, const ob_transform *value);
     void (*numbers)(ob_report *report, const char *name, const float *values, uint32_t count);
     void (*vectors)(ob_report *report, const char *name, const ob_vec3 *values, uint32_t count);
+    void (*texts)(ob_report *report, const char *name, const char *const *values, uint32_t count);
+    void (*rotation)(ob_report *report, const char *name, ob_quat value);
+
+    // These lie along the axis of a turn, so a mirror treats them otherwise than a `vector`.
+    void (*spin)(ob_report *report, const char *name, ob_vec3 value);
+    void (*torque)(ob_report *report, const char *name, ob_vec3 value);
+
+    // A group of values within the present one.
+    void (*open)(ob_report *report, const char *name);
+    void (*close)(ob_report *report);
+
+    // Ends the group of a motion that a stack cannot repeat, and goes on in one beside it.
+    void (*beside)(ob_report *report, const char *name);
 };
