@@ -13,7 +13,7 @@ typedef struct ob_body_state {
     ob_vec3 spin; // radians a second
 } ob_body_state;
 
-// A body as the solver sees it for one tick. Its shape is a sphere.
+// A body as the solver sees it for one tick. Its shape is a sphere, unless a linkage gives it one.
 typedef struct ob_body {
     ob_body_state now;   // filled in by the solver
     ob_body_state *home; // read before the step, and written after it
@@ -27,6 +27,7 @@ typedef struct ob_body {
     ob_vec3 target;
     float stiffness;
     float damping;
+    float spin_damping; // added to `damping`, for its spin
 
     // Besides those, for the whole tick, in world space. The force acts at the centre of mass.
     ob_vec3 force;
@@ -35,6 +36,7 @@ typedef struct ob_body {
     uint32_t owner; // it passes through obstacles that have the same one
     bool bumps;     // into other bodies that do
     bool arriving;  // it has only now appeared, and so is moved aside if its place is taken
+    bool linked;    // it is a member of a linkage, which sees to its contacts
 } ob_body;
 
 static inline bool ob_body_turns(const ob_body *body)
@@ -59,9 +61,24 @@ static inline void ob_body_shift(ob_body *body, ob_vec3 push, float h)
 }
 
 // By a small rotation vector.
-static inline void ob_body_turn(ob_body *body, ob_vec3 angle)
+static inline ob_quat ob_quat_turned(ob_quat rotation, ob_vec3 angle)
 {
     ob_quat turn = {angle.x / 2, angle.y / 2, angle.z / 2, 1};
 
-    body->now.rotation = ob_quat_normalize(ob_quat_mul(turn, body->now.rotation));
+    return ob_quat_normalize(ob_quat_mul(turn, rotation));
 }
+
+static inline void ob_body_turn(ob_body *body, ob_vec3 angle)
+{
+    body->now.rotation = ob_quat_turned(body->now.rotation, angle);
+}
+
+static inline ob_vec3 ob_vec3_capped(ob_vec3 v, float limit)
+{
+    float length = ob_length(v);
+
+    return length > limit ? ob_scale(v, limit / length) : v;
+}
+
+// The spin that takes one rotation to the other in that time, the short way round.
+ob_vec3 ob_spin_between(ob_quat from, ob_quat to, float seconds);

@@ -108,7 +108,7 @@ void ob_find_pairs(ob_solver *solver, float seconds)
 
     solver->obstacle_pair_count = 0;
     for (uint32_t i = 0; solver->count.obstacles > 0 && i < solver->count.bodies; i++) {
-        if (solver->bodies[i].inverse_mass > 0) {
+        if (solver->bodies[i].inverse_mass > 0 && !solver->bodies[i].linked) {
             find_obstacle_pairs(solver, i, seconds);
         }
     }

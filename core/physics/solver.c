@@ -11,6 +11,16 @@ enum {
     SUBSTEP_RATE = 240
 };
 
+void ob_solver_size_add(ob_solver_size *size, ob_solver_size more)
+{
+    size->bodies += more.bodies;
+    size->constraints += more.constraints;
+    size->obstacles += more.obstacles;
+    size->assemblies += more.assemblies;
+    size->members = more.members > size->members ? more.members : size->members;
+    size->rows = more.rows > size->rows ? more.rows : size->rows;
+}
+
 bool ob_solver_init(ob_solver *solver, ob_arena *arena, ob_solver_size capacity)
 {
     size_t bodies = capacity.bodies;
@@ -20,11 +30,15 @@ bool ob_solver_init(ob_solver *solver, ob_arena *arena, ob_solver_size capacity)
         .bodies = OB_ARENA_NEW(arena, ob_body, bodies),
         .constraints = OB_ARENA_NEW(arena, ob_constraint, capacity.constraints),
         .obstacles = OB_ARENA_NEW(arena, ob_obstacle, capacity.obstacles),
+        .assemblies = OB_ARENA_NEW(arena, ob_assembly, capacity.assemblies),
         .body_pairs = OB_ARENA_NEW(arena, ob_pair, bodies * OB_BODY_PAIR_LIMIT),
         .obstacle_pairs = OB_ARENA_NEW(arena, ob_pair, bodies * OB_OBSTACLE_PAIR_LIMIT),
+        .movers = OB_ARENA_NEW(arena, ob_mover, capacity.members + 1),
+        .rows = OB_ARENA_NEW(arena, ob_row, capacity.rows),
     };
     return solver->bodies != NULL && solver->constraints != NULL && solver->obstacles != NULL &&
            solver->body_pairs != NULL && solver->obstacle_pairs != NULL &&
+           solver->assemblies != NULL && solver->movers != NULL && solver->rows != NULL &&
            ob_grid_init(&solver->grid, arena, capacity.bodies);
 }
 
@@ -51,6 +65,13 @@ void ob_solver_add_obstacle(ob_solver *solver, const ob_obstacle *obstacle)
     solver->obstacles[solver->count.obstacles++] = *obstacle;
 }
 
+void ob_solver_add_assembly(ob_solver *solver, const ob_assembly *assembly)
+{
+    assert(solver->count.assemblies < solver->capacity.assemblies);
+
+    solver->assemblies[solver->count.assemblies++] = *assembly;
+}
+
 // The spring and the damping are implicit, so no setting of them can blow up.
 static void integrate(ob_body *body, float h)
 {
@@ -68,7 +89,9 @@ static void integrate(ob_body *body, float h)
 
     if (ob_body_turns(body)) {
         now->spin = ob_add_scaled(now->spin, ob_body_yield(body, body->torque), h);
-        now->spin = ob_scale(now->spin, 1 / (1 + h * body->damping));
+        now->spin = ob_scale(now->spin, 1 / (1 + h * (body->damping + body->spin_damping)));
+    }
+    if (ob_body_turns(body) || body->linked) {
         ob_body_turn(body, ob_scale(now->spin, h));
     }
 }
@@ -89,8 +112,10 @@ static void separate_bodies(ob_solver *solver)
     }
 }
 
-static void substep(ob_solver *solver, float h)
+// `left` is how many seconds of the tick come after it.
+static void substep(ob_solver *solver, float h, float left)
 {
+    ob_bench bench = {solver->obstacles, solver->count.obstacles, solver->movers, solver->rows};
     ob_body *bodies = solver->bodies;
 
     for (uint32_t i = 0; i < solver->count.bodies; i++) {
@@ -98,6 +123,9 @@ static void substep(ob_solver *solver, float h)
     }
     for (uint32_t i = 0; i < solver->count.constraints; i++) {
         ob_constraint_solve(&solver->constraints[i], bodies, h);
+    }
+    for (uint32_t i = 0; i < solver->count.assemblies; i++) {
+        ob_assembly_solve(&solver->assemblies[i], bodies, &bench, h, left);
     }
     separate_bodies(solver);
     for (size_t i = 0; i < solver->obstacle_pair_count; i++) {
@@ -117,11 +145,13 @@ void ob_solver_step(ob_solver *solver, uint32_t tick_rate)
     uint32_t steps = divide_up(SEARCH_RATE, tick_rate);
     uint32_t step_rate = steps * tick_rate;
     uint32_t substeps = divide_up(SUBSTEP_RATE, step_rate);
+    uint32_t left = steps * substeps;
+    float h = 1.0f / (float)(step_rate * substeps);
 
     for (uint32_t step = 0; step < steps; step++) {
         ob_find_pairs(solver, 1.0f / (float)step_rate);
         for (uint32_t i = 0; i < substeps; i++) {
-            substep(solver, 1.0f / (float)(step_rate * substeps));
+            substep(solver, h, h * (float)--left);
         }
     }
 

@@ -5,7 +5,7 @@
 // checkpoint holds nothing of the solver's. Short substeps take the place of warm starting.
 #pragma once
 
-#include "physics/collider.h"
+#include "physics/assembly.h"
 #include "physics/constraint.h"
 #include "physics/grid.h"
 
@@ -13,13 +13,15 @@ typedef struct ob_solver_size {
     uint32_t bodies;
     uint32_t constraints;
     uint32_t obstacles;
+    uint32_t assemblies;
+
+    // Of the largest linkage, since they are solved one at a time.
+    uint32_t members;
+    uint32_t rows;
 } ob_solver_size;
 
-// A solid that pushes bodies and is not pushed back.
-typedef struct ob_obstacle {
-    ob_solid solid;
-    uint32_t owner;
-} ob_obstacle;
+// Adds to `size` the room for `more`.
+void ob_solver_size_add(ob_solver_size *size, ob_solver_size more);
 
 typedef struct ob_pair {
     uint32_t body;
@@ -32,6 +34,7 @@ typedef struct ob_solver {
     ob_body *bodies;
     ob_constraint *constraints;
     ob_obstacle *obstacles;
+    ob_assembly *assemblies;
 
     // What may touch during the present step.
     ob_grid grid;
@@ -39,6 +42,10 @@ typedef struct ob_solver {
     size_t body_pair_count;
     ob_pair *obstacle_pairs;
     size_t obstacle_pair_count;
+
+    // Scratch for the assemblies.
+    ob_mover *movers;
+    ob_row *rows;
 } ob_solver;
 
 // Takes all the memory that it will ever need. False if there is not enough.
@@ -48,6 +55,7 @@ bool ob_solver_init(ob_solver *solver, ob_arena *arena, ob_solver_size capacity)
 uint32_t ob_solver_add_body(ob_solver *solver, const ob_body *body);
 void ob_solver_add_constraint(ob_solver *solver, const ob_constraint *constraint);
 void ob_solver_add_obstacle(ob_solver *solver, const ob_obstacle *obstacle);
+void ob_solver_add_assembly(ob_solver *solver, const ob_assembly *assembly);
 
 // Advances by 1 / `tick_rate` seconds, writes each body to its home, and empties the solver.
 void ob_solver_step(ob_solver *solver, uint32_t tick_rate);

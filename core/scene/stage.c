@@ -177,9 +177,7 @@ static bool equip(ob_stage *stage)
     for (uint32_t i = 0; i < world->entity_count; i++) {
         const ob_definition *definition = world->entities[i].definition;
 
-        needs.bodies += definition->needs.bodies;
-        needs.constraints += definition->needs.constraints;
-        needs.obstacles += definition->needs.obstacles;
+        ob_solver_size_add(&needs, definition->needs);
         points = larger(points, definition->model != NULL ? definition->model->points.count : 0);
         joints = larger(joints, definition->model != NULL ? ob_joint_count(definition->model) : 0);
         joints =

@@ -5,7 +5,8 @@ static ob_arena *set_up(ob_solver *solver)
 {
     ob_arena *arena = ob_arena_create();
 
-    require(ob_solver_init(solver, arena, (ob_solver_size){4, 4, 0}), "out of memory");
+    require(ob_solver_init(solver, arena, (ob_solver_size){.bodies = 4, .constraints = 4}),
+            "out of memory");
     return arena;
 }
 
