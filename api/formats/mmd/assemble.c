@@ -252,7 +252,7 @@ static bool keep_physique(assembly *self, const uint32_t *joints, ob_physique *p
         hinges[i] = file->hinges[i];
         ok = keep_name(self, &hinges[i].name, "joint", i);
     }
-    *physique = (ob_physique){bodies, file->body_count, hinges, file->hinge_count};
+    *physique = (ob_physique){bodies, file->body_count, hinges, .hinge_count = file->hinge_count};
     return ok || ob_fail_memory(self->in->error);
 }
 

@@ -154,6 +154,8 @@ void ob_mmd_read_hinge(ob_mmd_file *file, size_t index_width, ob_model_hinge *hi
     hinge->turn_stiffness = ob_scale(ob_mmd_loose_vector(in), OB_MMD_UNIT * OB_MMD_UNIT);
 
     reverse(&hinge->shift_low.z, &hinge->shift_high.z);
-    reverse(&hinge->turn_low.x, &hinge->turn_high.x);
-    reverse(&hinge->turn_low.y, &hinge->turn_high.y);
+
+    // The limits are Bullet's, which counts each angle backwards. The mirror undoes that for X and
+    // Y.
+    reverse(&hinge->turn_low.z, &hinge->turn_high.z);
 }
