@@ -32,6 +32,7 @@ static const struct builtin {
     {OB_BUILTIN_PREFIX "snow", ob_snow_model, NULL},
     {OB_BUILTIN_PREFIX "sphere", ob_sphere_model, NULL},
     {OB_BUILTIN_PREFIX "torus", ob_torus_model, NULL},
+    {OB_BUILTIN_PREFIX "wall", ob_wall_model, NULL},
 };
 
 static ob_asset *create_asset(ob_error *error)

@@ -82,6 +82,11 @@ static const ob_axes *axes_of(const ob_writer *writer)
     return writer->axes != NULL ? writer->axes : &ob_axes_systems[0];
 }
 
+static void report_direction(ob_report *report, const char *name, ob_vec3 value)
+{
+    ob_write_vec3(writer_of(report), name, ob_axes_direction(axes_of(writer_of(report)), value));
+}
+
 static void report_rotation(ob_report *report, const char *name, ob_quat value)
 {
     ob_write_quat(writer_of(report), name, ob_axes_rotation(axes_of(writer_of(report)), value));
@@ -89,10 +94,9 @@ static void report_rotation(ob_report *report, const char *name, ob_quat value)
 
 static void report_spin(ob_report *report, const char *name, ob_vec3 value)
 {
-    const ob_axes *axes = axes_of(writer_of(report));
-    ob_vec3 axis = ob_axes_direction(axes, value);
+    bool mirrored = ob_axes_mirror(axes_of(writer_of(report)));
 
-    ob_write_vec3(writer_of(report), name, ob_scale(axis, ob_axes_mirror(axes) ? -1 : 1));
+    report_direction(report, name, ob_scale(value, mirrored ? -1 : 1));
 }
 
 // A length times a force, which for a unit mass has a length in it too.
@@ -123,8 +127,9 @@ static json_report report_to(ob_writer *writer)
 {
     return (json_report){
         .base = {report_number, report_integer, report_boolean, report_text, report_vector,
-                 report_transform, report_numbers, report_vectors, report_texts, report_rotation,
-                 report_spin, report_torque, report_open, report_close, report_beside},
+                 report_transform, report_numbers, report_vectors, report_texts, report_direction,
+                 report_rotation, report_spin, report_torque, report_open, report_close,
+                 report_beside},
         .writer = writer,
     };
 }

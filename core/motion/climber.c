@@ -1,5 +1,137 @@
-#include "world/kind.h"
+// `climber`: a whole humanoid that hangs, leans and twists between four effectors.
+//
+// One rigid body does the physics (forces.c), and everything that is seen is derived from it: the
+// trunk (trunk.c), the limbs (limbs.c) and then the model's own joints (skeleton.c). The only way
+// back is that the springs act where the trunk has put the shoulders and hips. Inputs move the
+// effectors, and so does the automatic climber (ascent.c).
+#include "motion/climber/ascent.h"
+#include "motion/climber/effectors.h"
+#include "motion/climber/forces.h"
+#include "motion/climber/record.h"
+#include "motion/climber/settings.h"
+#include "motion/climber/skeleton.h"
+#include "world/posture.h"
 
-static const ob_parameter parameters[] = {{0}};
+static void find_wall(const ob_climber *self)
+{
+    ob_climber_state *state = self->state;
 
-const ob_kind ob_climber_kind = {.type = "climber", .help = "", .parameters = parameters};
+    state->wall = self->settings->wall;
+    if (!self->settings->wall_normal.given) {
+        state->wall = ob_wall_seen_from(state->wall, state->body.position, state->heading);
+    }
+}
+
+static void start(ob_slot *slot)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    *self.state = (ob_climber_state){.home = slot->entity->world};
+    ob_climber_stand(&self, &slot->entity->world);
+    find_wall(&self);
+}
+
+// All of the state is in world space, so it suits any model and any holds.
+static void retune(ob_slot *slot, const ob_slot *former)
+{
+    const ob_climber_settings *old = former->parameters;
+    const ob_transform *pose = &slot->entity->local;
+    ob_climber self = ob_climber_of(slot);
+
+    if (!ob_vec3_equal(pose->position, former->entity->local.position) ||
+        !ob_quat_equal(pose->rotation, former->entity->local.rotation)) {
+        start(slot);
+        return;
+    }
+    find_wall(&self);
+    ob_ascent_retune(&self, old->holds);
+}
+
+static void input(ob_slot *slot, const ob_input *input)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    ob_effectors_input(&self, input);
+}
+
+static void before(ob_slot *slot)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    ob_ascent_advance(&self, &slot->entity->random);
+    if (self.settings->body && ob_effectors_fetch_body(&self)) {
+        slot->entity->teleported = true;
+    }
+}
+
+static void submit(ob_slot *slot)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    if (self.settings->body) {
+        ob_forces_submit(&self, &slot->world->solver, slot->entity->id);
+    } else {
+        self.state->body.velocity = OB_ZERO;
+        self.state->body.spin = OB_ZERO;
+    }
+}
+
+static void after(ob_slot *slot)
+{
+    ob_climber self = ob_climber_of(slot);
+    ob_bones bones;
+
+    ob_trunk_shape(&self, &bones);
+    ob_trunk_follow(&self, &bones);
+    ob_effectors_follow(&self, &bones);
+}
+
+static void place(ob_slot *slot)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    ob_climber_carry(&self, &slot->entity->world);
+    ob_posture_forget(slot->entity);
+}
+
+static void animate(const ob_slot *slot, const ob_pose *pose)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    ob_skeleton_pose(&self, slot->entity->definition->model->rig, pose);
+}
+
+static void archive(ob_slot *slot, ob_archive *archive)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    ob_climber_archive(&self, archive);
+}
+
+static void report(const ob_slot *slot, ob_report *report)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    ob_climber_report(&self, slot->entity->definition->model->rig, report);
+}
+
+const ob_kind ob_climber_kind = {
+    .type = "climber",
+    .help = "Hangs a humanoid between targets for its hands and feet, and can climb by itself.",
+    .parameters = ob_climber_parameters,
+    .parameters_size = sizeof(ob_climber_settings),
+    .state_size = sizeof(ob_climber_state),
+    .drives = true,
+    .inputs = OB_INPUT_LIMB,
+    .compile = ob_climber_compile,
+    .start = start,
+    .retune = retune,
+    .input = input,
+    .before = before,
+    .submit = submit,
+    .after = after,
+    .place = place,
+    .animate = animate,
+    .archive = archive,
+    .report = report,
+};

@@ -17,6 +17,7 @@ struct ob_report {
     void (*numbers)(ob_report *report, const char *name, const float *values, uint32_t count);
     void (*vectors)(ob_report *report, const char *name, const ob_vec3 *values, uint32_t count);
     void (*texts)(ob_report *report, const char *name, const char *const *values, uint32_t count);
+    void (*direction)(ob_report *report, const char *name, ob_vec3 value); // has no unit
     void (*rotation)(ob_report *report, const char *name, ob_quat value);
 
     // These lie along the axis of a turn, so a mirror treats them otherwise than a `vector`.

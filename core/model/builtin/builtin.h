@@ -39,5 +39,15 @@ const ob_model *ob_jelly_model(ob_arena *arena);
 // radius 1.6.
 const ob_model *ob_snow_model(ob_arena *arena);
 
+// A climbing wall, 3.6 wide and 6 high, that stands on y = 0 in the plane z = 0 and faces +Z.
+const ob_model *ob_wall_model(ob_arena *arena);
+
+enum {
+    OB_WALL_HOLD_COUNT = 140
+};
+
+// Where a hold is bolted to it.
+ob_vec3 ob_wall_hold(uint32_t index);
+
 // A fan of windows that faces +Z, 22 from (0, 0, -20).
 const ob_windows *ob_mansion_windows(ob_arena *arena);

@@ -1,0 +1,248 @@
+// Each limb aims half a stride beyond where it would be at ease among the other three, and takes
+// the hold nearest to that which leaves a stance that fits. Every move gains height, so none is
+// undone.
+#include "motion/climber/choice.h"
+
+#include "motion/climber/stance.h"
+
+#define STEP 0.3f // on the ground
+
+static const ob_limb order[OB_LIMB_COUNT] = {OB_LEFT_ARM, OB_RIGHT_LEG, OB_RIGHT_ARM, OB_LEFT_LEG};
+static const ob_move no_move = {.limb = OB_NONE, .hold = OB_NONE};
+
+typedef struct chooser {
+    const ob_climber *climber;
+    ob_stance stance;
+    float way;      // 1 up, or -1 down
+    ob_vec3 whim;   // so that no two ascents are alike
+    bool desperate; // any gain will do, and two limbs may share a hold
+} chooser;
+
+ob_vec3 ob_end_on_hold(const ob_climber *self, ob_limb limb, ob_vec3 hold)
+{
+    const ob_figure_limb *measures = &self->figure->limbs[limb];
+    ob_vec3 offset = ob_mul(self->stretch, (ob_vec3){0, measures->rise, -measures->standoff});
+
+    return ob_add(ob_wall_clear(&self->state->wall, hold, 0),
+                  ob_rotate(ob_climber_upright(self), offset));
+}
+
+static const ob_effector *effector_of(const chooser *self, ob_limb limb)
+{
+    return &self->climber->state->effectors[limb];
+}
+
+static bool is_on_hold(const chooser *self, ob_limb limb)
+{
+    return effector_of(self, limb)->hold != OB_NONE;
+}
+
+static ob_move move_to(const ob_stance *stance, ob_limb limb, uint32_t hold, ob_vec3 centre)
+{
+    return (ob_move){
+        .limb = limb,
+        .hold = hold,
+        .to = ob_transform_point(&stance->space, stance->ends[limb]),
+        .centre_to = ob_transform_point(&stance->space, centre),
+    };
+}
+
+static bool is_free(const chooser *self, ob_limb limb, uint32_t hold)
+{
+    for (ob_limb other = 0; other < OB_LIMB_COUNT; other++) {
+        if (effector_of(self, other)->hold == hold && !(self->desperate && other == (limb ^ 1))) {
+            return false;
+        }
+    }
+    return hold != self->climber->state->ascent.refused;
+}
+
+// `offset` leads from a hold to the end that is on it. On a shared hold, it keeps to its own side.
+static ob_vec3 end_on(const chooser *self, ob_limb limb, uint32_t hold, ob_vec3 offset)
+{
+    const ob_climber *climber = self->climber;
+    ob_vec3 place = ob_wall_clear(&climber->state->wall, climber->settings->holds.items[hold], 0);
+    ob_vec3 end = ob_stance_point(&self->stance, ob_add(place, offset));
+    float side = ob_stance_side(&self->stance, limb);
+
+    if (self->desperate && self->stance.counts[limb ^ 1]) {
+        float lack = 0.07f * climber->unit - side * (end.x - self->stance.ends[limb ^ 1].x);
+
+        end.x += lack < 0.15f * climber->unit ? side * ob_max(lack, 0) : 0;
+    }
+    return end;
+}
+
+static float flat_distance(ob_vec3 a, ob_vec3 b)
+{
+    return ob_length((ob_vec3){a.x - b.x, a.y - b.y, 0});
+}
+
+static ob_move best_move(const chooser *self, ob_limb limb)
+{
+    const ob_climber *climber = self->climber;
+    ob_vec3 origin = climber->state->wall.point;
+    ob_vec3 offset = ob_sub(ob_end_on_hold(climber, limb, origin), origin);
+    ob_vec3 present = self->stance.ends[limb];
+    ob_vec3 aim = ob_add(ob_stance_middle(&self->stance, limb), self->stance.easy[limb]);
+    bool placed = is_on_hold(self, limb);
+    ob_stance trial = self->stance;
+    ob_move best = no_move;
+
+    aim = ob_add(aim, self->whim);
+    aim.y += self->way * climber->settings->stride * climber->unit / 2;
+    trial.counts[limb] = true;
+
+    float nearest = placed && !self->desperate ? flat_distance(present, aim) : climber->unit;
+    for (uint32_t hold = 0; hold < climber->settings->holds.count; hold++) {
+        ob_vec3 end = end_on(self, limb, hold, offset);
+        bool gains = !placed || self->way * (end.y - present.y) > 0.02f * climber->unit;
+        ob_vec3 centre;
+
+        trial.ends[limb] = end;
+        if (gains && flat_distance(end, aim) < nearest && is_free(self, limb, hold) &&
+            ob_stance_fit(&trial, &centre)) {
+            nearest = flat_distance(end, aim);
+            best = move_to(&trial, limb, hold, centre);
+        }
+    }
+    return best;
+}
+
+// One hand stays on the wall, and a foot leaves the ground only then.
+static bool may_move(const chooser *self, ob_limb limb)
+{
+    const ob_effector *effector = effector_of(self, limb);
+    bool hand_holds = (limb != OB_LEFT_ARM && effector_of(self, OB_LEFT_ARM)->grips) ||
+                      (limb != OB_RIGHT_ARM && effector_of(self, OB_RIGHT_ARM)->grips);
+
+    return !effector->taken && (hand_holds || !effector->grips);
+}
+
+static ob_move first_move(const chooser *self)
+{
+    ob_move move = no_move;
+
+    for (ob_limb limb = 0; limb < OB_LIMB_COUNT && move.limb == OB_NONE; limb++) {
+        move = may_move(self, limb) && !is_on_hold(self, limb) ? best_move(self, limb) : no_move;
+    }
+    for (uint32_t i = 0; i < OB_LIMB_COUNT && move.limb == OB_NONE; i++) {
+        ob_limb limb = order[(self->climber->state->ascent.turn + i) % OB_LIMB_COUNT];
+
+        move = may_move(self, limb) && is_on_hold(self, limb) ? best_move(self, limb) : no_move;
+    }
+    return move;
+}
+
+// Whether the wall goes on past the leading pair of limbs.
+static bool has_more(const chooser *self)
+{
+    const ob_climber *climber = self->climber;
+    const ob_vec3 *pair = &self->stance.ends[self->way > 0 ? OB_LEFT_ARM : OB_LEFT_LEG];
+    float lead = ob_max(self->way * pair[0].y, self->way * pair[1].y);
+
+    for (uint32_t i = 0; i < climber->settings->holds.count; i++) {
+        ob_vec3 hold = ob_stance_point(&self->stance, climber->settings->holds.items[i]);
+
+        if (self->way * hold.y > lead + 0.2f * climber->unit && fabsf(hold.x) < climber->unit) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_on_ground(const chooser *self)
+{
+    for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
+        const ob_effector *effector = effector_of(self, limb);
+
+        if (effector->taken || effector->hold != OB_NONE ||
+            effector->grips == ob_limb_is_arm(limb)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// From between the feet to the foot of the wall, below the holds nearest to the chest.
+static ob_vec3 way_to_wall(const chooser *self, ob_vec3 feet)
+{
+    const ob_climber *climber = self->climber;
+    ob_vec3 chest = {0, 0.5f * climber->unit, 0};
+    ob_vec3 nearest = {0, INFINITY, 0};
+    float left = -INFINITY;
+    float right = INFINITY;
+
+    for (uint32_t i = 0; i < climber->settings->holds.count; i++) {
+        ob_vec3 hold = ob_stance_point(&self->stance, climber->settings->holds.items[i]);
+
+        nearest = flat_distance(hold, chest) < flat_distance(nearest, chest) ? hold : nearest;
+    }
+    for (uint32_t i = 0; i < climber->settings->holds.count; i++) {
+        ob_vec3 hold = ob_stance_point(&self->stance, climber->settings->holds.items[i]);
+
+        if (flat_distance(hold, nearest) < 0.8f * climber->unit) {
+            left = ob_max(left, hold.x);
+            right = ob_min(right, hold.x);
+        }
+    }
+
+    float margin = ob_min(0.3f * climber->unit, (left - right) / 2);
+    ob_vec3 base = {ob_clamp(feet.x, right + margin, left - margin), feet.y,
+                    self->stance.depth - 0.08f * climber->unit};
+    ob_vec3 way = ob_rotate(self->stance.space.rotation, ob_sub(base, feet));
+
+    way.y = 0;
+    return ob_rotate(ob_quat_inverse(self->stance.space.rotation), way);
+}
+
+// The foot that is behind steps past the other. The last step brings them side by side.
+static ob_move step_to_wall(const chooser *self)
+{
+    const ob_climber *climber = self->climber;
+    ob_stance trial = self->stance;
+    ob_vec3 spots[2];
+
+    for (int i = 0; i < 2; i++) {
+        spots[i] = trial.ends[OB_LEFT_LEG + i];
+        spots[i].x -= 1.2f * trial.roots[OB_LEFT_LEG + i].x;
+    }
+
+    ob_vec3 ways[2] = {way_to_wall(self, spots[0]), way_to_wall(self, spots[1])};
+    int behind = ob_length(ways[1]) > ob_length(ways[0]);
+    ob_limb leg = OB_LEFT_LEG + behind;
+    ob_vec3 way = ways[!behind];
+
+    if (ob_length(ways[behind]) < 0.1f * climber->unit) {
+        return no_move;
+    }
+    way = ob_scale(way, STEP * climber->unit / ob_max(ob_length(way), STEP * climber->unit));
+    trial.ends[leg] = ob_add(spots[!behind], way);
+    trial.ends[leg].x += 1.2f * trial.roots[leg].x;
+
+    ob_vec3 centre = ob_add_scaled(spots[!behind], way, 0.5f);
+    centre.y += 0.93f * ob_climber_limb_length(climber, leg) - trial.roots[leg].y;
+    return move_to(&trial, leg, OB_NONE, centre);
+}
+
+ob_move ob_choose_move(const ob_climber *climber, ob_random *random)
+{
+    ob_ascent *ascent = &climber->state->ascent;
+    chooser self = {climber, ob_stance_of(climber), ascent->descending ? -1 : 1, OB_ZERO, false};
+
+    self.whim.x = ob_random_between(random, -0.08f, 0.08f) * climber->unit;
+    self.whim.y = ob_random_between(random, -0.04f, 0.04f) * climber->unit;
+
+    ob_move move = is_on_ground(&self) ? step_to_wall(&self) : no_move;
+    if (move.limb == OB_NONE) {
+        move = first_move(&self);
+    }
+    if (move.limb == OB_NONE && !ob_climber_is_steered(climber) && has_more(&self)) {
+        self.desperate = true;
+        move = first_move(&self);
+    }
+    for (uint32_t i = 0; i < OB_LIMB_COUNT; i++) {
+        ascent->turn = order[i] == move.limb ? (i + 1) % OB_LIMB_COUNT : ascent->turn;
+    }
+    return move;
+}

@@ -1,0 +1,242 @@
+// A spring alone would let the other limbs pull a hand off its hold. So each limb also has a stop:
+// over the last of its length it stiffens, as tendons do. The stop may exceed the cap on a limb's
+// force only once the limb has reached its effector. All such effectors were within reach of one
+// body, so the stops cannot fight each other, and a target that is far off loses against them.
+#include "motion/climber/forces.h"
+
+#define STOP_START 0.96f // of a limb's length
+#define STOP_FORCE 4.0f  // at its full length, and in caps
+#define GYRATION 0.45f   // the radius of a person's, with the limbs
+#define WALL_GIVE 0.03f  // over which the wall's push grows to the cap
+
+float ob_climber_clearance(const ob_climber *self)
+{
+    float clearance = self->settings->wall_distance * self->unit;
+
+    for (int i = 0; i < OB_BUMPERS; i++) {
+        ob_bumper bumper = self->figure->bumpers[i];
+        float front = self->figure->places[bumper.bone].z + bumper.radius;
+
+        clearance = ob_max(clearance, front * self->stretch.z);
+    }
+    return clearance;
+}
+
+// The automatic climber works its muscles by changing rest lengths: to those that the limbs would
+// have with the body where it is wanted, and a little higher for the sag.
+static float rest_length(const ob_climber *self, const ob_rigging *rigging, ob_limb limb)
+{
+    const ob_spring *spring = &rigging->springs[limb];
+    const ob_ascent *ascent = &self->state->ascent;
+    float usual = ob_limb_is_arm(limb) ? self->settings->arm_rest : self->settings->leg_rest;
+    float sag = ob_min(rigging->weight / (2.5f * rigging->stiffness + 1), 0.05f * self->unit);
+    ob_vec3 root = ob_add(ascent->intent, ob_rotate(rigging->upright, spring->root));
+    float wanted = ob_distance(ob_add_scaled(root, OB_AXIS_Y, sag), spring->end);
+
+    return ob_lerp(usual * spring->length, ob_min(wanted, spring->length),
+                   self->state->effectors[limb].taken ? 0 : ascent->resolve);
+}
+
+static void rig_limb(const ob_climber *self, const ob_bones *bones, ob_rigging *rigging,
+                     ob_limb limb)
+{
+    const ob_effector *effector = &self->state->effectors[limb];
+    ob_spring *spring = &rigging->springs[limb];
+
+    *spring = (ob_spring){
+        .acts = effector->grips,
+        .root = ob_mul(self->stretch, bones->at[ob_limb_bone(limb, OB_LIMB_ROOT)].place),
+        .end = ob_climber_end(self, limb),
+        .length = ob_climber_limb_length(self, limb),
+        .cap = rigging->cap * (effector->anchored ? STOP_FORCE : 1),
+    };
+    spring->rest = rest_length(self, rigging, limb);
+}
+
+static ob_vec3 goal_of(const ob_climber *self, const ob_rigging *rigging)
+{
+    ob_vec3 mean = OB_ZERO;
+    float count = 0;
+
+    for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
+        if (rigging->springs[limb].acts) {
+            mean = ob_mix(mean, rigging->springs[limb].end, 1 / ++count);
+        }
+    }
+    mean = ob_wall_clear(&rigging->wall, mean, ob_climber_clearance(self));
+    return ob_mix(mean, self->state->ascent.intent, self->state->ascent.resolve);
+}
+
+// Real gravity would crush a figure that is a centimetre tall, and be lost on one of a hundred
+// metres. Beyond the sizes that people have, it grows with the figure.
+ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones)
+{
+    const ob_climber_settings *settings = self->settings;
+    float scale = self->unit / ob_clamp(self->unit, 0.5f, 2);
+    ob_rigging rigging = {
+        .stiffness = settings->springs ? settings->stiffness : 0,
+        .damping = settings->damping,
+        .weight = settings->gravity * scale,
+        .cap = settings->max_force * scale,
+        .inertia = GYRATION * GYRATION * self->unit * self->unit,
+        .wall = self->state->wall,
+        .assist = ob_climber_grip_count(self) > 0 ? settings->assist : 0,
+        .upright_rate = settings->upright_rate,
+        .centring_rate = settings->centring_rate,
+        .upright = ob_climber_upright(self),
+        .unit = self->unit,
+    };
+
+    for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
+        rig_limb(self, bones, &rigging, limb);
+    }
+    for (int i = 0; i < OB_BUMPERS; i++) {
+        ob_bumper bumper = self->figure->bumpers[i];
+
+        rigging.bumpers[i] = ob_mul(self->stretch, bones->at[bumper.bone].place);
+        rigging.radii[i] = bumper.radius * self->stretch.z;
+    }
+    rigging.goal = goal_of(self, &rigging);
+    return rigging;
+}
+
+// A push along a unit direction, at a point of the body.
+typedef struct push {
+    ob_vec3 lever, direction;
+    float force;
+    float stiffness, damping;
+} push;
+
+static float speed_along(const push *self, const ob_body_state *body)
+{
+    return ob_dot(ob_add(body->velocity, ob_cross(body->spin, self->lever)), self->direction);
+}
+
+static ob_vec3 add_push(ob_loads *loads, const push *self, float inertia)
+{
+    ob_vec3 arm = ob_cross(self->lever, self->direction);
+    ob_vec3 force = ob_scale(self->direction, self->force);
+    float mobility = 1 + ob_dot(arm, arm) / inertia;
+
+    loads->force = ob_add(loads->force, force);
+    loads->torque = ob_add_scaled(loads->torque, arm, self->force);
+    loads->stiffness += self->stiffness * mobility;
+    loads->damping += self->damping * mobility;
+    return force;
+}
+
+// The spring is capped before the damper is added, or a far target would be overshot for ever.
+static push pull_of(const ob_rigging *rigging, const ob_spring *spring, const ob_body_state *body)
+{
+    ob_vec3 lever = ob_rotate(body->rotation, spring->root);
+    ob_vec3 span = ob_sub(ob_sub(spring->end, body->position), lever);
+    float distance = ob_length(span);
+    float stop_width = (1 - STOP_START) * spring->length;
+    float stopped = ob_max(0, distance - STOP_START * spring->length) / stop_width;
+    float force = rigging->stiffness * (distance - spring->rest) + spring->cap * stopped;
+    push self = {
+        .lever = lever,
+        .direction = ob_scale(span, 1 / ob_max(distance, 0.1f * spring->length)),
+        .stiffness = rigging->stiffness + (stopped > 0 ? spring->cap / stop_width : 0),
+        .damping = rigging->damping * (1 + 2 * ob_min(4 * stopped, 1)),
+    };
+
+    force = ob_clamp(force, -spring->cap, spring->cap) - self.damping * speed_along(&self, body);
+    self.force = ob_clamp(force, -spring->cap, spring->cap);
+    return self;
+}
+
+static void add_wall(ob_loads *loads, const ob_rigging *rigging, const ob_body_state *body, int i)
+{
+    push self = {.lever = ob_rotate(body->rotation, rigging->bumpers[i]),
+                 .direction = rigging->wall.normal};
+    float height = ob_wall_height(&rigging->wall, ob_add(body->position, self.lever));
+    float depth = (rigging->radii[i] - height) / (WALL_GIVE * rigging->unit);
+
+    if (depth > 0) {
+        self.stiffness = rigging->cap / (WALL_GIVE * rigging->unit);
+        self.damping = sqrtf(self.stiffness) * ob_min(4 * depth, 1);
+        self.force = ob_max(0, rigging->cap * ob_min(depth, STOP_FORCE) -
+                                   self.damping * speed_along(&self, body));
+        add_push(loads, &self, rigging->inertia);
+    }
+}
+
+// Two critically damped springs: one turns it upright, and one centres it, though not in height.
+static void add_balance(ob_loads *loads, const ob_rigging *rigging, const ob_body_state *body)
+{
+    float turning = rigging->upright_rate;
+    float centring = rigging->centring_rate;
+    float fastest = ob_max(turning, centring);
+    ob_quat turn = ob_quat_mul(rigging->upright, ob_quat_inverse(body->rotation));
+    ob_vec3 tilt = ob_scale((ob_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -2 : 2);
+    ob_vec3 torque = ob_add_scaled(ob_scale(tilt, turning * turning), body->spin, -2 * turning);
+
+    ob_vec3 up = ob_rotate(rigging->upright, OB_AXIS_Y);
+    ob_vec3 error = ob_sub(rigging->goal, body->position);
+    ob_vec3 drift = ob_add_scaled(body->velocity, up, -ob_dot(body->velocity, up));
+
+    error = ob_add_scaled(error, up, -ob_dot(error, up));
+    error = ob_scale(error, rigging->unit / ob_max(ob_length(error), rigging->unit));
+
+    ob_vec3 force = ob_add_scaled(ob_scale(error, centring * centring), drift, -2 * centring);
+    loads->balance_force = ob_scale(force, rigging->assist);
+    loads->balance_torque = ob_scale(torque, rigging->assist * rigging->inertia);
+    loads->force = ob_add(loads->force, loads->balance_force);
+    loads->torque = ob_add(loads->torque, loads->balance_torque);
+    loads->stiffness += rigging->assist * fastest * fastest;
+    loads->damping += rigging->assist * 2 * fastest;
+}
+
+ob_loads ob_rigging_loads(const ob_rigging *rigging, const ob_body_state *body)
+{
+    ob_loads loads = {.force = {0, -rigging->weight, 0}};
+
+    for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
+        if (rigging->springs[limb].acts) {
+            push pull = pull_of(rigging, &rigging->springs[limb], body);
+
+            loads.limbs[limb] = add_push(&loads, &pull, rigging->inertia);
+        }
+    }
+    for (int i = 0; rigging->wall.exists && i < OB_BUMPERS; i++) {
+        add_wall(&loads, rigging, body, i);
+    }
+    add_balance(&loads, rigging, body);
+    return loads;
+}
+
+// Where a substep is too long for the springs, the body is made heavier for it. That keeps any
+// setting stable, and leaves the place where the forces balance as it is.
+static void accelerate(void *context, ob_body *bodies, float h)
+{
+    const ob_rigging *rigging = context;
+    ob_body_state *body = &bodies[rigging->body].now;
+    ob_loads loads = ob_rigging_loads(rigging, body);
+    float time = h / ob_max(1, h * (loads.damping + h * loads.stiffness / 2) / 1.5f);
+
+    body->velocity = ob_add_scaled(body->velocity, loads.force, time);
+    body->spin = ob_add_scaled(body->spin, loads.torque, time / rigging->inertia);
+}
+
+void ob_forces_submit(const ob_climber *self, ob_solver *solver, uint32_t owner)
+{
+    ob_rigging *rigging = &self->state->rigging;
+    ob_bones bones;
+
+    ob_trunk_shape(self, &bones);
+    *rigging = ob_rigging_of(self, &bones);
+
+    float yield = 1 / rigging->inertia;
+    ob_body body = {
+        .home = &self->state->body,
+        .inverse_mass = 1,
+        .inverse_inertia = {yield, yield, yield},
+        .radius = 0.13f * self->unit,
+        .owner = owner,
+    };
+
+    rigging->body = ob_solver_add_body(solver, &body);
+    ob_solver_add_constraint(
+        solver, &(ob_constraint){.type = OB_CONSTRAINT_CUSTOM, .custom = {accelerate, rigging}});
+}
