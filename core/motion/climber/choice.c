@@ -1,9 +1,9 @@
 // Each limb aims half a stride beyond where it would be at ease among the other three, and takes
-// the hold nearest to that which leaves a stance that fits. Every move gains height, so none is
+// the hold nearest to that which leaves a hang that fits. Every move gains height, so none is
 // undone.
 #include "motion/climber/choice.h"
 
-#include "motion/climber/stance.h"
+#include "motion/climber/hang.h"
 
 #define STEP 0.3f // on the ground
 
@@ -12,7 +12,7 @@ static const ob_move no_move = {.limb = OB_NONE, .hold = OB_NONE};
 
 typedef struct chooser {
     const ob_climber *climber;
-    ob_stance stance;
+    ob_hang hang;
     float way;      // 1 up, or -1 down
     ob_vec3 whim;   // so that no two ascents are alike
     bool desperate; // any gain will do, and two limbs may share a hold
@@ -37,13 +37,13 @@ static bool is_on_hold(const chooser *self, ob_limb limb)
     return effector_of(self, limb)->hold != OB_NONE;
 }
 
-static ob_move move_to(const ob_stance *stance, ob_limb limb, uint32_t hold, ob_vec3 centre)
+static ob_move move_to(const ob_hang *hang, ob_limb limb, uint32_t hold, ob_vec3 centre)
 {
     return (ob_move){
         .limb = limb,
         .hold = hold,
-        .to = ob_transform_point(&stance->space, stance->ends[limb]),
-        .centre_to = ob_transform_point(&stance->space, centre),
+        .to = ob_transform_point(&hang->space, hang->ends[limb]),
+        .centre_to = ob_transform_point(&hang->space, centre),
     };
 }
 
@@ -62,11 +62,11 @@ static ob_vec3 end_on(const chooser *self, ob_limb limb, uint32_t hold, ob_vec3 
 {
     const ob_climber *climber = self->climber;
     ob_vec3 place = ob_wall_clear(&climber->state->wall, climber->settings->holds.items[hold], 0);
-    ob_vec3 end = ob_stance_point(&self->stance, ob_add(place, offset));
-    float side = ob_stance_side(&self->stance, limb);
+    ob_vec3 end = ob_hang_point(&self->hang, ob_add(place, offset));
+    float side = ob_hang_side(&self->hang, limb);
 
-    if (self->desperate && self->stance.counts[limb ^ 1]) {
-        float lack = 0.07f * climber->unit - side * (end.x - self->stance.ends[limb ^ 1].x);
+    if (self->desperate && self->hang.counts[limb ^ 1]) {
+        float lack = 0.07f * climber->unit - side * (end.x - self->hang.ends[limb ^ 1].x);
 
         end.x += lack < 0.15f * climber->unit ? side * ob_max(lack, 0) : 0;
     }
@@ -83,10 +83,10 @@ static ob_move best_move(const chooser *self, ob_limb limb)
     const ob_climber *climber = self->climber;
     ob_vec3 origin = climber->state->wall.point;
     ob_vec3 offset = ob_sub(ob_end_on_hold(climber, limb, origin), origin);
-    ob_vec3 present = self->stance.ends[limb];
-    ob_vec3 aim = ob_add(ob_stance_middle(&self->stance, limb), self->stance.easy[limb]);
+    ob_vec3 present = self->hang.ends[limb];
+    ob_vec3 aim = ob_add(ob_hang_middle(&self->hang, limb), self->hang.easy[limb]);
     bool placed = is_on_hold(self, limb);
-    ob_stance trial = self->stance;
+    ob_hang trial = self->hang;
     ob_move best = no_move;
 
     aim = ob_add(aim, self->whim);
@@ -101,7 +101,7 @@ static ob_move best_move(const chooser *self, ob_limb limb)
 
         trial.ends[limb] = end;
         if (gains && flat_distance(end, aim) < nearest && is_free(self, limb, hold) &&
-            ob_stance_fit(&trial, &centre)) {
+            ob_hang_fit(&trial, &centre)) {
             nearest = flat_distance(end, aim);
             best = move_to(&trial, limb, hold, centre);
         }
@@ -138,11 +138,11 @@ static ob_move first_move(const chooser *self)
 static bool has_more(const chooser *self)
 {
     const ob_climber *climber = self->climber;
-    const ob_vec3 *pair = &self->stance.ends[self->way > 0 ? OB_LEFT_ARM : OB_LEFT_LEG];
+    const ob_vec3 *pair = &self->hang.ends[self->way > 0 ? OB_LEFT_ARM : OB_LEFT_LEG];
     float lead = ob_max(self->way * pair[0].y, self->way * pair[1].y);
 
     for (uint32_t i = 0; i < climber->settings->holds.count; i++) {
-        ob_vec3 hold = ob_stance_point(&self->stance, climber->settings->holds.items[i]);
+        ob_vec3 hold = ob_hang_point(&self->hang, climber->settings->holds.items[i]);
 
         if (self->way * hold.y > lead + 0.2f * climber->unit && fabsf(hold.x) < climber->unit) {
             return true;
@@ -174,12 +174,12 @@ static ob_vec3 way_to_wall(const chooser *self, ob_vec3 feet)
     float right = INFINITY;
 
     for (uint32_t i = 0; i < climber->settings->holds.count; i++) {
-        ob_vec3 hold = ob_stance_point(&self->stance, climber->settings->holds.items[i]);
+        ob_vec3 hold = ob_hang_point(&self->hang, climber->settings->holds.items[i]);
 
         nearest = flat_distance(hold, chest) < flat_distance(nearest, chest) ? hold : nearest;
     }
     for (uint32_t i = 0; i < climber->settings->holds.count; i++) {
-        ob_vec3 hold = ob_stance_point(&self->stance, climber->settings->holds.items[i]);
+        ob_vec3 hold = ob_hang_point(&self->hang, climber->settings->holds.items[i]);
 
         if (flat_distance(hold, nearest) < 0.8f * climber->unit) {
             left = ob_max(left, hold.x);
@@ -189,18 +189,18 @@ static ob_vec3 way_to_wall(const chooser *self, ob_vec3 feet)
 
     float margin = ob_min(0.3f * climber->unit, (left - right) / 2);
     ob_vec3 base = {ob_clamp(feet.x, right + margin, left - margin), feet.y,
-                    self->stance.depth - 0.08f * climber->unit};
-    ob_vec3 way = ob_rotate(self->stance.space.rotation, ob_sub(base, feet));
+                    self->hang.depth - 0.08f * climber->unit};
+    ob_vec3 way = ob_rotate(self->hang.space.rotation, ob_sub(base, feet));
 
     way.y = 0;
-    return ob_rotate(ob_quat_inverse(self->stance.space.rotation), way);
+    return ob_rotate(ob_quat_inverse(self->hang.space.rotation), way);
 }
 
 // The foot that is behind steps past the other. The last step brings them side by side.
 static ob_move step_to_wall(const chooser *self)
 {
     const ob_climber *climber = self->climber;
-    ob_stance trial = self->stance;
+    ob_hang trial = self->hang;
     ob_vec3 spots[2];
 
     for (int i = 0; i < 2; i++) {
@@ -228,7 +228,7 @@ static ob_move step_to_wall(const chooser *self)
 ob_move ob_choose_move(const ob_climber *climber, ob_random *random)
 {
     ob_ascent *ascent = &climber->state->ascent;
-    chooser self = {climber, ob_stance_of(climber), ascent->descending ? -1 : 1, OB_ZERO, false};
+    chooser self = {climber, ob_hang_of(climber), ascent->descending ? -1 : 1, OB_ZERO, false};
 
     self.whim.x = ob_random_between(random, -0.08f, 0.08f) * climber->unit;
     self.whim.y = ob_random_between(random, -0.04f, 0.04f) * climber->unit;

@@ -6,7 +6,7 @@
 
 #include "motion/climber/climber.h"
 
-typedef struct ob_stance {
+typedef struct ob_hang {
     const ob_climber *climber;
     ob_transform space; // to the world's
     float depth;        // the largest z that the body may have
@@ -15,24 +15,24 @@ typedef struct ob_stance {
     ob_vec3 ends[OB_LIMB_COUNT];
     ob_vec3 roots[OB_LIMB_COUNT]; // from the centre of mass
     ob_vec3 easy[OB_LIMB_COUNT];  // from there to where the end is most at ease
-} ob_stance;
+} ob_hang;
 
 // Of the limbs that grip now, but for one that an input has put out of reach.
-ob_stance ob_stance_of(const ob_climber *climber);
+ob_hang ob_hang_of(const ob_climber *climber);
 
 // Where the body is most at ease between the limbs that count, leaving out `but` (or OB_NONE).
-ob_vec3 ob_stance_middle(const ob_stance *self, uint32_t but);
+ob_vec3 ob_hang_middle(const ob_hang *self, uint32_t but);
 
 // The place nearest to that from which every limb can reach. False if there is none, or if the
 // limbs would be cramped or crossed there.
-bool ob_stance_fit(const ob_stance *self, ob_vec3 *centre);
+bool ob_hang_fit(const ob_hang *self, ob_vec3 *centre);
 
-static inline float ob_stance_side(const ob_stance *self, ob_limb limb)
+static inline float ob_hang_side(const ob_hang *self, ob_limb limb)
 {
     return self->roots[limb].x < 0 ? -1 : 1;
 }
 
-static inline ob_vec3 ob_stance_point(const ob_stance *self, ob_vec3 world)
+static inline ob_vec3 ob_hang_point(const ob_hang *self, ob_vec3 world)
 {
     return ob_rotate(ob_quat_inverse(self->space.rotation), ob_sub(world, self->space.position));
 }

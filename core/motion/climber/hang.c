@@ -1,4 +1,4 @@
-#include "motion/climber/stance.h"
+#include "motion/climber/hang.h"
 
 #include "motion/climber/forces.h"
 
@@ -7,10 +7,10 @@
 #define SHORTEST_ARM 0.36f
 #define SHORTEST_LEG 0.45f
 
-ob_stance ob_stance_of(const ob_climber *climber)
+ob_hang ob_hang_of(const ob_climber *climber)
 {
     const ob_climber_state *state = climber->state;
-    ob_stance self = {
+    ob_hang self = {
         .climber = climber,
         .space = {state->body.position, ob_climber_upright(climber), {1, 1, 1}},
         .depth = ob_wall_height(&state->wall, state->body.position) - ob_climber_clearance(climber),
@@ -21,10 +21,10 @@ ob_stance ob_stance_of(const ob_climber *climber)
         ob_vec3 root = climber->figure->places[ob_limb_bone(limb, OB_LIMB_ROOT)];
 
         self.counts[limb] = effector->grips && (effector->anchored || !effector->taken);
-        self.ends[limb] = ob_stance_point(&self, ob_climber_end(climber, limb));
+        self.ends[limb] = ob_hang_point(&self, ob_climber_end(climber, limb));
         self.roots[limb] = ob_mul(climber->stretch, root);
 
-        float side = ob_stance_side(&self, limb);
+        float side = ob_hang_side(&self, limb);
         ob_vec3 easy = ob_limb_is_arm(limb)
                            ? (ob_vec3){0.24f * side, 0.85f * climber->settings->arm_rest, 0}
                            : (ob_vec3){0.17f * side, -0.76f * climber->settings->leg_rest, 0};
@@ -34,7 +34,7 @@ ob_stance ob_stance_of(const ob_climber *climber)
     return self;
 }
 
-ob_vec3 ob_stance_middle(const ob_stance *self, uint32_t but)
+ob_vec3 ob_hang_middle(const ob_hang *self, uint32_t but)
 {
     ob_vec3 middle = OB_ZERO;
     float count = 0;
@@ -50,7 +50,7 @@ ob_vec3 ob_stance_middle(const ob_stance *self, uint32_t but)
 
 // Moves the centre along the wall until the limb is neither too long nor too short. Returns by how
 // much it was, over its length.
-static float ease_limb(const ob_stance *self, ob_limb limb, ob_vec3 *centre)
+static float ease_limb(const ob_hang *self, ob_limb limb, ob_vec3 *centre)
 {
     float length = ob_climber_limb_length(self->climber, limb);
     float shortest = ob_limb_is_arm(limb) ? SHORTEST_ARM : SHORTEST_LEG;
@@ -64,11 +64,11 @@ static float ease_limb(const ob_stance *self, ob_limb limb, ob_vec3 *centre)
 }
 
 // A hand is not below the waist, a foot not above the knee's highest, and neither far across.
-static bool is_natural(const ob_stance *self, ob_limb limb, ob_vec3 centre)
+static bool is_natural(const ob_hang *self, ob_limb limb, ob_vec3 centre)
 {
     ob_vec3 span = ob_sub(self->ends[limb], ob_add(centre, self->roots[limb]));
     float length = ob_climber_limb_length(self->climber, limb);
-    float side = ob_stance_side(self, limb);
+    float side = ob_hang_side(self, limb);
     float apart = side * (self->ends[limb].x - self->ends[limb ^ 1].x);
 
     if (self->climber->state->effectors[limb].taken) {
@@ -79,12 +79,12 @@ static bool is_natural(const ob_stance *self, ob_limb limb, ob_vec3 centre)
            (!self->counts[limb ^ 1] || apart > 0.05f * self->climber->unit);
 }
 
-bool ob_stance_fit(const ob_stance *self, ob_vec3 *centre)
+bool ob_hang_fit(const ob_hang *self, ob_vec3 *centre)
 {
     const float tolerance = 0.005f;
     float worst = INFINITY;
 
-    *centre = ob_stance_middle(self, OB_NONE);
+    *centre = ob_hang_middle(self, OB_NONE);
     for (int round = 0; round < 8 && worst > tolerance; round++) {
         worst = 0;
         for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
