@@ -65,10 +65,10 @@ TEST(a_buffer_may_be_embedded_or_beside_the_file)
     free_sample(&file);
 }
 
-TEST(both_versions_of_vrm_are_named_and_their_springs_missed)
+TEST(both_versions_of_vrm_are_named)
 {
     static const char *const cases[] = {
-        TRIANGLE ",'extensions':{'VRM':{'secondaryAnimation':{'boneGroups':[{'bones':[0]}]}}}",
+        TRIANGLE ",'extensions':{'VRM':{'secondaryAnimation':{'boneGroups':[{'bones':[]}]}}}",
         TRIANGLE ",'extensions':{'VRMC_vrm':{}},'extensionsUsed':['VRMC_vrm','VRMC_springBone']",
     };
 
@@ -77,8 +77,7 @@ TEST(both_versions_of_vrm_are_named_and_their_springs_missed)
         const ob_asset *asset = read_sample(&file, cases[i]);
 
         assert_string_equal(asset->format, "vrm");
-        assert_int_equal(asset->warning_count, 1);
-        assert_contains(asset->warnings[0], "Spring bones");
+        assert_int_equal(asset->warning_count, 0);
         ob_asset_release(asset);
     }
 }
@@ -287,8 +286,7 @@ TEST(any_allocation_may_fail)
     ob_buffer_free(&file);
 }
 
-RUN_TESTS(CASE(a_buffer_may_be_embedded_or_beside_the_file),
-          CASE(both_versions_of_vrm_are_named_and_their_springs_missed),
+RUN_TESTS(CASE(a_buffer_may_be_embedded_or_beside_the_file), CASE(both_versions_of_vrm_are_named),
           CASE(what_we_lack_is_refused_by_name), CASE(a_fault_is_pointed_at),
           CASE(a_small_file_cannot_ask_for_much_memory),
           CASE(a_file_cut_anywhere_is_refused_with_the_place),

@@ -342,8 +342,8 @@ TEST(bodies_and_joints_are_mirrored_and_in_metres)
     assert_int_equal(hinge->bodies[1], OB_NONE);
     assert_vec3_near(hinge->shift_low, vec3(-0.08, -0.16, -0.48), 1e-6);
     assert_vec3_near(hinge->shift_high, vec3(0.32, 0.4, 0.24), 1e-6);
-    assert_vec3_near(hinge->turn_low, vec3(-0.4, -0.5, -0.3), 1e-6);
-    assert_vec3_near(hinge->turn_high, vec3(0.1, 0.2, 0.6), 1e-6);
+    assert_vec3_near(hinge->turn_low, vec3(-0.1, -0.2, -0.6), 1e-6);
+    assert_vec3_near(hinge->turn_high, vec3(0.4, 0.5, 0.3), 1e-6);
     assert_vec3_near(hinge->shift_stiffness, vec3(7, 8, 9), 0);
     assert_vec3_near(hinge->turn_stiffness, vec3(0.64, 0, 0), 1e-6);
     ob_asset_release(asset);

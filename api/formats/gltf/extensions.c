@@ -25,7 +25,9 @@ static const extension known[] = {
     {.name = "VRMC_materials_mtoon"},
     {.name = "VRMC_vrm"},
     {.name = "VRMC_node_constraint", .loss = "Constraints between joints are dropped"},
-    {.name = "VRMC_springBone", .loss = "Spring bones are dropped"},
+    {.name = "VRMC_springBone"},
+    {.name = "VRMC_springBone_extended_collider",
+     .loss = "Spring bones meet only plain spheres and capsules"},
     {.name = "EXT_meshopt_compression", .advice = UNCOMPRESSED},
     {.name = "KHR_draco_mesh_compression", .advice = UNCOMPRESSED},
     {.name = "KHR_meshopt_compression", .advice = UNCOMPRESSED},
@@ -59,21 +61,6 @@ bool ob_gltf_refuse_extension(ob_gltf *file, const char *name)
     return ob_gltf_adopt(file, false, &error);
 }
 
-// VRM 0.x has them in its one extension.
-static void warn_of_old_springs(ob_gltf *file)
-{
-    const cJSON *vrm = ob_gltf_extension(file, file->root, "VRM");
-    const cJSON *springs = ob_gltf_member(file, vrm, "secondaryAnimation");
-    const cJSON *groups = ob_gltf_member(file, springs, "boneGroups");
-    const cJSON *group;
-
-    cJSON_ArrayForEach(group, groups) {
-        if (cJSON_GetArraySize(ob_gltf_member(file, group, "bones")) > 0) {
-            ob_import_warn(file->import, "Spring bones are dropped (VRM's secondaryAnimation).");
-        }
-    }
-}
-
 bool ob_gltf_check_extensions(ob_gltf *file)
 {
     const cJSON *required = ob_gltf_array(file, file->root, "extensionsRequired");
@@ -95,6 +82,5 @@ bool ob_gltf_check_extensions(ob_gltf *file)
             ob_import_warn(file->import, "%s (%s).", found->loss, found->name);
         }
     }
-    warn_of_old_springs(file);
     return !file->failed;
 }

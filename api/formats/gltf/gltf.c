@@ -3,6 +3,7 @@
 
 #include "formats/gltf/reader.h"
 #include "formats/gltf/skim.h"
+#include "formats/gltf/vrm.h"
 #include "json/parse.h"
 
 #include <stdlib.h>
@@ -64,15 +65,18 @@ static bool finish(ob_gltf *file)
         ob_gltf_extension(file, file->root, "VRMC_vrm") != NULL) {
         asset->format = "vrm";
     }
+
+    uint32_t *joints = OB_GLTF_NEW(file, uint32_t, file->nodes.count);
     if (file->failed) {
         return false;
     }
 
-    asset->model = ob_draft_finish(&file->draft, asset->arena, NULL, NULL, file->error);
-    if (asset->model != NULL && asset->model->triangle_count == 0 && asset->model->rig == NULL) {
+    ob_model *model = ob_draft_finish(&file->draft, asset->arena, NULL, joints, file->error);
+    if (model != NULL && model->triangle_count == 0 && model->rig == NULL) {
         return ob_gltf_fail(file, file->root, "The file's scene has no triangles and no skeleton.");
     }
-    return asset->model != NULL;
+    asset->model = model;
+    return model != NULL && ob_vrm_finish(file, model, joints);
 }
 
 static cJSON *parse(ob_import *import, ob_gltf_bytes text, const char *place, ob_error *error)

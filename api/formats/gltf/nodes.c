@@ -4,6 +4,8 @@
 // the nodes are sorted once, parents first, and then walked forwards or backwards.
 #include "formats/gltf/reader.h"
 
+#include "formats/gltf/vrm.h"
+
 enum {
     NODE_COST = 512 // in the draft, with its name
 };
@@ -199,6 +201,9 @@ static void add_node(ob_gltf *file, uint32_t index)
     if (ob_gltf_charge(file, 1, NODE_COST)) {
         node->drafted = ob_draft_node(&file->draft, name, parent, &rest, node->is_joint);
     }
+    if (!file->failed && file->vrm != NULL && file->vrm->nodes[index].role != NULL) {
+        ob_draft_role(&file->draft, file->vrm->nodes[index].role);
+    }
 }
 
 bool ob_gltf_add_nodes(ob_gltf *file)
@@ -211,7 +216,8 @@ bool ob_gltf_add_nodes(ob_gltf *file)
     }
 
     const uint32_t *order = sort_nodes(file);
-    if (order == NULL || !mark_scene(file, order) || !mark_skins(file)) {
+    if (order == NULL || !mark_scene(file, order) || !mark_skins(file) ||
+        !ob_vrm_read(file, order)) {
         return false;
     }
     mark_bare_skeleton(file);

@@ -56,6 +56,7 @@ typedef struct ob_gltf {
     uint32_t *latest_shapes; // for each accessor, the last in its mesh to have those positions
     const struct ob_gltf_material *plain_material;
     uint32_t morph_count;
+    struct ob_vrm *vrm; // or NULL
     ob_draft draft;
 } ob_gltf;
 

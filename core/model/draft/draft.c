@@ -16,13 +16,21 @@ static size_t keep_name(ob_draft *draft, const char *name)
 uint32_t ob_draft_node(ob_draft *draft, const char *name, uint32_t parent, const ob_transform *rest,
                        bool is_joint)
 {
-    draft_node node = {keep_name(draft, name), parent, *rest, is_joint};
+    draft_node node = {keep_name(draft, name), parent, *rest, is_joint, 0};
     uint32_t index = DRAFT_COUNT(draft, nodes, draft_node);
 
     assert(parent == OB_NONE || parent < index || draft->nodes.failed);
     node.rest.rotation = ob_quat_normalize(rest->rotation);
     ob_buffer_append(&draft->nodes, &node, sizeof node);
     return index;
+}
+
+void ob_draft_role(ob_draft *draft, const char *role)
+{
+    if (!draft->nodes.failed) {
+        DRAFT_ITEMS(draft, nodes, draft_node)
+        [DRAFT_COUNT(draft, nodes, draft_node) - 1].role = keep_name(draft, role);
+    }
 }
 
 void ob_draft_rigid_mesh(ob_draft *draft, uint32_t node)

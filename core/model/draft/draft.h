@@ -28,6 +28,9 @@ typedef struct ob_draft {
 uint32_t ob_draft_node(ob_draft *draft, const char *name, uint32_t parent, const ob_transform *rest,
                        bool is_joint);
 
+// Of the node that was added last: see ob_joint.
+void ob_draft_role(ob_draft *draft, const char *role);
+
 typedef struct ob_bind {
     uint32_t node;
     ob_matrix inverse_bind;

@@ -128,6 +128,15 @@ static void place_node(finisher *self, uint32_t index)
         parent != OB_NONE ? ob_matrix_mul(&self->places[parent].to_joint, &local) : local;
 }
 
+static bool keep_role(finisher *self, const draft_node *node, uint32_t joint)
+{
+    if (node->role == 0) {
+        return true;
+    }
+    self->joints[joint].role = ob_arena_text(self->arena, self->draft->names.data + node->role);
+    return self->joints[joint].role != NULL || ob_fail_memory(self->error);
+}
+
 bool ob_draft_find_joints(finisher *self)
 {
     const ob_draft *draft = self->draft;
@@ -153,7 +162,7 @@ bool ob_draft_find_joints(finisher *self)
             place->to_joint = OB_MATRIX_IDENTITY;
             place->joint =
                 ob_draft_add_joint(self, draft->names.data + nodes[i].name, place->carrier, &rest);
-            if (place->joint == OB_NONE) {
+            if (place->joint == OB_NONE || !keep_role(self, &nodes[i], place->joint)) {
                 return false;
             }
         }

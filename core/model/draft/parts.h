@@ -9,6 +9,7 @@ typedef struct draft_node {
     uint32_t parent;
     ob_transform rest;
     bool is_joint;
+    size_t role; // 0 for none, since the first name is a node's
 } draft_node;
 
 typedef struct draft_mesh {
