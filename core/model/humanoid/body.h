@@ -41,3 +41,6 @@ void ob_human_hair(ob_builder *builder);
 
 // The colour that multiplies the skin's.
 ob_vec3 ob_human_blush(ob_vec3 position);
+
+// Fills a new draft with the whole figure and its clips. False, with it freed, if memory ran out.
+bool ob_human_draft(ob_draft *draft);

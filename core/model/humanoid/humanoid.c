@@ -108,20 +108,26 @@ static bool add_surface(ob_draft *draft, workshop *shop)
     return true;
 }
 
-const ob_model *ob_humanoid_model(ob_arena *arena)
+bool ob_human_draft(ob_draft *draft)
 {
     workshop *shop = calloc(1, sizeof *shop);
+
+    ob_human_skeleton(draft);
+
+    bool ok = shop != NULL && add_surface(draft, shop);
+    free(shop);
+    if (ok) {
+        ob_human_clips(draft);
+    } else {
+        ob_draft_free(draft);
+    }
+    return ok;
+}
+
+const ob_model *ob_humanoid_model(ob_arena *arena)
+{
     ob_draft draft = {0};
     ob_error error;
 
-    ob_human_skeleton(&draft);
-
-    bool ok = shop != NULL && add_surface(&draft, shop);
-    free(shop);
-    if (!ok) {
-        ob_draft_free(&draft);
-        return NULL;
-    }
-    ob_human_clips(&draft);
-    return ob_draft_finish(&draft, arena, NULL, NULL, &error);
+    return ob_human_draft(&draft) ? ob_draft_finish(&draft, arena, NULL, NULL, &error) : NULL;
 }

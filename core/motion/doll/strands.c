@@ -7,7 +7,7 @@
 #define LIFTED_STIFFNESS (3 * OB_GRAVITY)
 
 #define DAMPING_RATIO 0.25f
-#define AIR_DAMPING 2.5f
+#define AIR_DAMPING 3.5f
 #define FRICTION 0.25f
 #define SWING_LIMIT 1.3f
 #define TWIST_LIMIT 0.35f
