@@ -6,6 +6,7 @@
 // effectors, and so does the automatic climber (ascent.c).
 #include "motion/climber/ascent.h"
 #include "motion/climber/effectors.h"
+#include "motion/climber/fall.h"
 #include "motion/climber/forces.h"
 #include "motion/climber/record.h"
 #include "motion/climber/settings.h"
@@ -45,6 +46,7 @@ static void retune(ob_slot *slot, const ob_slot *former)
     }
     find_wall(&self);
     ob_ascent_retune(&self, old->holds);
+    ob_fall_retune(&self, slot, former);
 }
 
 static void input(ob_slot *slot, const ob_input *input)
@@ -58,6 +60,9 @@ static void before(ob_slot *slot)
 {
     ob_climber self = ob_climber_of(slot);
 
+    if (!ob_fall_advance(&self, slot)) {
+        return;
+    }
     ob_ascent_advance(&self, &slot->entity->random);
     if (self.settings->body && ob_effectors_fetch_body(&self)) {
         slot->entity->teleported = true;
@@ -68,7 +73,9 @@ static void submit(ob_slot *slot)
 {
     ob_climber self = ob_climber_of(slot);
 
-    if (self.settings->body) {
+    if (ob_is_limp(&self)) {
+        ob_fall_submit(&self, slot);
+    } else if (self.settings->body) {
         ob_forces_submit(&self, &slot->world->solver, slot->entity->id);
     } else {
         self.state->body.velocity = OB_ZERO;
@@ -81,6 +88,9 @@ static void after(ob_slot *slot)
     ob_climber self = ob_climber_of(slot);
     ob_bones bones;
 
+    if (ob_is_limp(&self)) {
+        ob_fall_follow(&self, slot);
+    }
     ob_trunk_shape(&self, &bones);
     ob_trunk_follow(&self, &bones);
     ob_effectors_follow(&self, &bones);
@@ -94,11 +104,21 @@ static void place(ob_slot *slot)
     ob_posture_forget(slot->entity);
 }
 
+static void follow(ob_slot *slot)
+{
+    ob_climber self = ob_climber_of(slot);
+
+    if (ob_is_limp(&self) && self.state->limpness > 0) {
+        ob_doll_follow(self.settings->doll, slot->store, slot->entity);
+    }
+}
+
 static void animate(const ob_slot *slot, const ob_pose *pose)
 {
     ob_climber self = ob_climber_of(slot);
 
     ob_skeleton_pose(&self, slot->entity->definition->model->rig, pose);
+    ob_fall_animate(&self, slot, pose);
 }
 
 static void archive(ob_slot *slot, ob_archive *archive)
@@ -106,6 +126,11 @@ static void archive(ob_slot *slot, ob_archive *archive)
     ob_climber self = ob_climber_of(slot);
 
     ob_climber_archive(&self, archive);
+    if (self.settings->doll == NULL) {
+        self.state->limpness = 0;
+    } else if (self.state->limpness > 0) {
+        ob_doll_archive(self.settings->doll, slot->store, archive);
+    }
 }
 
 static void report(const ob_slot *slot, ob_report *report)
@@ -131,6 +156,7 @@ const ob_kind ob_climber_kind = {
     .submit = submit,
     .after = after,
     .place = place,
+    .follow = follow,
     .animate = animate,
     .archive = archive,
     .report = report,

@@ -66,7 +66,19 @@ static void end_move(const ob_climber *self, bool arrived, ob_random *random)
     ob_ascent_interrupt(self, ascent->move.limb);
 }
 
-// The limb arcs away from the wall, or up from the ground.
+// A limb arcs away from the wall, and a step up from the ground. A hand that comes from far below
+// swings outward instead, or it would pass through its own shoulder.
+static ob_vec3 way_round(const ob_climber *self, const ob_move *move)
+{
+    float side = self->figure->limbs[move->limb].side * copysignf(1, self->stretch.x);
+    float far = ob_smoothstep((ob_distance(move->from, move->to) / self->unit - 0.6f) / 0.3f);
+    ob_vec3 outward = ob_rotate(ob_climber_upright(self), (ob_vec3){2 * side, 0, 0.6f});
+
+    if (move->hold == OB_NONE) {
+        return OB_AXIS_Y;
+    }
+    return ob_mix(self->state->wall.normal, outward, ob_limb_is_arm(move->limb) ? far : 0);
+}
 static void continue_move(const ob_climber *self, const ob_bones *bones, ob_random *random)
 {
     ob_ascent *ascent = &self->state->ascent;
@@ -85,7 +97,7 @@ static void continue_move(const ob_climber *self, const ob_bones *bones, ob_rand
 
     float along = ob_smoothstep(move->progress);
     float arc = 4 * along * (1 - along) * 0.08f * self->unit;
-    ob_vec3 away = move->hold != OB_NONE ? self->state->wall.normal : OB_AXIS_Y;
+    ob_vec3 away = way_round(self, move);
 
     self->state->effectors[move->limb].target =
         ob_add_scaled(ob_mix(move->from, move->to, along), away, arc);

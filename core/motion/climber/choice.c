@@ -189,7 +189,7 @@ static ob_vec3 way_to_wall(const chooser *self, ob_vec3 feet)
 
     float margin = ob_min(0.3f * climber->unit, (left - right) / 2);
     ob_vec3 base = {ob_clamp(feet.x, right + margin, left - margin), feet.y,
-                    self->hang.depth - 0.08f * climber->unit};
+                    self->hang.depth - 0.03f * climber->unit};
     ob_vec3 way = ob_rotate(self->hang.space.rotation, ob_sub(base, feet));
 
     way.y = 0;
@@ -221,7 +221,7 @@ static ob_move step_to_wall(const chooser *self)
     trial.ends[leg].x += 1.2f * trial.roots[leg].x;
 
     ob_vec3 centre = ob_add_scaled(spots[!behind], way, 0.5f);
-    centre.y += 0.93f * ob_climber_limb_length(climber, leg) - trial.roots[leg].y;
+    centre.y += 0.94f * ob_climber_limb_length(climber, leg) - trial.roots[leg].y;
     return move_to(&trial, leg, OB_NONE, centre);
 }
 

@@ -3,7 +3,7 @@
 
 #include "motion/climber/figure.h"
 #include "motion/climber/wall.h"
-#include "world/kind.h"
+#include "motion/doll/doll.h"
 
 typedef struct ob_climber_settings {
     ob_point_list holds;
@@ -40,6 +40,7 @@ typedef struct ob_climber_settings {
 
     ob_figure figure;
     ob_wall wall;
+    const ob_layout *doll; // or NULL
 } ob_climber_settings;
 
 typedef struct ob_effector {
@@ -116,8 +117,9 @@ typedef struct ob_climber_state {
     ob_transform home; // the entity's pose when it started
 
     bool fallen;
-    float down_for; // seconds
-    float limpness; // how much of the ragdoll shows, from 0 to 1
+    float down_for;    // seconds
+    float standing_up; // seconds still to go
+    float limpness;    // how much of the ragdoll shows, from 0 to 1
 
     ob_rigging rigging;
 } ob_climber_state;

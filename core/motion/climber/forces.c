@@ -7,7 +7,20 @@
 #define STOP_START 0.96f // of a limb's length
 #define STOP_FORCE 4.0f  // at its full length, and in caps
 #define GYRATION 0.45f   // the radius of a person's, with the limbs
+#define TOP_SPEED 55.0f  // of a person in free fall
 #define WALL_GIVE 0.03f  // over which the wall's push grows to the cap
+
+// Real gravity would crush a figure that is a centimetre tall, and be lost on one of a hundred
+// metres. Beyond the sizes that people have, forces grow with the figure.
+static float force_scale(const ob_climber *self)
+{
+    return self->unit / ob_clamp(self->unit, 0.5f, 2);
+}
+
+float ob_climber_weight(const ob_climber *self)
+{
+    return self->settings->gravity * force_scale(self);
+}
 
 float ob_climber_clearance(const ob_climber *self)
 {
@@ -29,11 +42,12 @@ static float rest_length(const ob_climber *self, const ob_rigging *rigging, ob_l
     const ob_spring *spring = &rigging->springs[limb];
     const ob_ascent *ascent = &self->state->ascent;
     float usual = ob_limb_is_arm(limb) ? self->settings->arm_rest : self->settings->leg_rest;
-    float sag = ob_min(rigging->weight / (2.5f * rigging->stiffness + 1), 0.05f * self->unit);
+    float firmness = 0.8f * rigging->stiffness * (float)ob_climber_grip_count(self);
+    float sag = ob_min(rigging->weight / (firmness + 1), 0.08f * self->unit);
     ob_vec3 root = ob_add(ascent->intent, ob_rotate(rigging->upright, spring->root));
     float wanted = ob_distance(ob_add_scaled(root, OB_AXIS_Y, sag), spring->end);
 
-    return ob_lerp(usual * spring->length, ob_min(wanted, spring->length),
+    return ob_lerp(usual * spring->length, wanted,
                    self->state->effectors[limb].taken ? 0 : ascent->resolve);
 }
 
@@ -67,17 +81,14 @@ static ob_vec3 goal_of(const ob_climber *self, const ob_rigging *rigging)
     return ob_mix(mean, self->state->ascent.intent, self->state->ascent.resolve);
 }
 
-// Real gravity would crush a figure that is a centimetre tall, and be lost on one of a hundred
-// metres. Beyond the sizes that people have, it grows with the figure.
 ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones)
 {
     const ob_climber_settings *settings = self->settings;
-    float scale = self->unit / ob_clamp(self->unit, 0.5f, 2);
     ob_rigging rigging = {
         .stiffness = settings->springs ? settings->stiffness : 0,
         .damping = settings->damping,
-        .weight = settings->gravity * scale,
-        .cap = settings->max_force * scale,
+        .weight = ob_climber_weight(self),
+        .cap = settings->max_force * force_scale(self),
         .inertia = GYRATION * GYRATION * self->unit * self->unit,
         .wall = self->state->wall,
         .assist = ob_climber_grip_count(self) > 0 ? settings->assist : 0,
@@ -215,7 +226,8 @@ static void accelerate(void *context, ob_body *bodies, float h)
     ob_loads loads = ob_rigging_loads(rigging, body);
     float time = h / ob_max(1, h * (loads.damping + h * loads.stiffness / 2) / 1.5f);
 
-    body->velocity = ob_add_scaled(body->velocity, loads.force, time);
+    body->velocity =
+        ob_vec3_capped(ob_add_scaled(body->velocity, loads.force, time), TOP_SPEED * rigging->unit);
     body->spin = ob_add_scaled(body->spin, loads.torque, time / rigging->inertia);
 }
 

@@ -19,5 +19,8 @@ ob_loads ob_rigging_loads(const ob_rigging *rigging, const ob_body_state *body);
 // Hands the body to the solver. `owner` is the entity's id.
 void ob_forces_submit(const ob_climber *self, ob_solver *solver, uint32_t owner);
 
+// The pull of gravity on it.
+float ob_climber_weight(const ob_climber *self);
+
 // How far off the wall the centre of mass is kept.
 float ob_climber_clearance(const ob_climber *self);

@@ -5,7 +5,10 @@
 // Extensions. The longest leaves room for the sag and the sway that a plan does not know of.
 #define LONGEST 0.93f
 #define SHORTEST_ARM 0.36f
-#define SHORTEST_LEG 0.45f
+#define SHORTEST_LEG 0.5f
+
+// A climber who is on the move keeps a little further off the wall, to have room for the knees.
+#define LEG_ROOM 0.06f
 
 ob_hang ob_hang_of(const ob_climber *climber)
 {
@@ -13,7 +16,8 @@ ob_hang ob_hang_of(const ob_climber *climber)
     ob_hang self = {
         .climber = climber,
         .space = {state->body.position, ob_climber_upright(climber), {1, 1, 1}},
-        .depth = ob_wall_height(&state->wall, state->body.position) - ob_climber_clearance(climber),
+        .depth = ob_wall_height(&state->wall, state->body.position) -
+                 ob_climber_clearance(climber) - LEG_ROOM * climber->unit,
     };
 
     for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
@@ -26,8 +30,11 @@ ob_hang ob_hang_of(const ob_climber *climber)
 
         float side = ob_hang_side(&self, limb);
         ob_vec3 easy = ob_limb_is_arm(limb)
-                           ? (ob_vec3){0.24f * side, 0.85f * climber->settings->arm_rest, 0}
-                           : (ob_vec3){0.17f * side, -0.76f * climber->settings->leg_rest, 0};
+                           ? (ob_vec3){0.22f * side, 1.05f * climber->settings->arm_rest, 0}
+                           : (ob_vec3){0.14f * side, -0.83f * climber->settings->leg_rest, 0};
+        if (!ob_limb_is_arm(limb) && effector->hold == OB_NONE) {
+            easy.y = -1; // on the ground it stands as tall as it can
+        }
         self.easy[limb] =
             ob_add_scaled(self.roots[limb], easy, ob_climber_limb_length(climber, limb));
     }

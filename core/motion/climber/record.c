@@ -67,6 +67,7 @@ void ob_climber_archive(const ob_climber *self, ob_archive *archive)
     ob_archive_transform(archive, &state->home);
     ob_archive_bool(archive, &state->fallen);
     ob_archive_float(archive, &state->down_for);
+    ob_archive_float(archive, &state->standing_up);
     ob_archive_float(archive, &state->limpness);
 }
 
@@ -74,7 +75,7 @@ static const char *phase_of(const ob_climber *self)
 {
     const ob_climber_state *state = self->state;
 
-    if (state->fallen || state->limpness > 0) {
+    if (state->fallen || state->limpness > 0 || state->standing_up > 0) {
         return state->fallen ? "falling" : "rising";
     }
     if (!self->settings->automatic || state->ascent.idle) {

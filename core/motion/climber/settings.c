@@ -106,6 +106,19 @@ static bool compile_figure(ob_climber_settings *self, const ob_roles *roles, ob_
     return true;
 }
 
+static bool compile_doll(ob_climber_settings *self, ob_compiler *compiler)
+{
+    ob_doll_options options = OB_DOLL_DEFAULTS;
+
+    options.roles = self->joints;
+    self->doll = ob_doll_compile(compiler, options);
+    if (self->doll == NULL) {
+        return false;
+    }
+    compiler->entry->store_size = ob_doll_size(self->doll);
+    return true;
+}
+
 bool ob_climber_compile(void *settings, ob_compiler *compiler)
 {
     ob_climber_settings *self = settings;
@@ -126,5 +139,6 @@ bool ob_climber_compile(void *settings, ob_compiler *compiler)
     }
     definition->needs.bodies++;
     definition->needs.constraints++;
-    return compile_wall(self, compiler->error) && compile_figure(self, &roles, compiler);
+    return compile_wall(self, compiler->error) && compile_figure(self, &roles, compiler) &&
+           (!self->ragdoll || compile_doll(self, compiler));
 }
