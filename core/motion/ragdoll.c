@@ -95,7 +95,7 @@ static void relapse(ob_slot *slot)
     const ob_pose *pose = ob_pose_before(slot);
     ob_body_state motion = ob_doll_center(self->layout, slot->store);
 
-    ob_doll_animate(self->layout, slot->store, slot->entity, share_of(slot->state), pose);
+    ob_doll_rise(self->layout, slot->store, slot->entity, 1, share_of(slot->state), pose);
     ob_pose_update(pose, self->layout->model);
     ob_doll_track(self->layout, slot->store, slot->entity, pose, 0);
     ob_doll_throw(self->layout, slot->store,
@@ -141,20 +141,13 @@ static void follow(ob_slot *slot)
     state->ticking = false;
 }
 
-static float weight_of(const ob_slot *slot)
-{
-    const ragdoll *self = slot->parameters;
-
-    return self->weight * share_of(slot->state);
-}
-
 static void animate(const ob_slot *slot, const ob_pose *pose)
 {
     const ragdoll *self = slot->parameters;
     const ragdoll_state *state = slot->state;
 
     if (state->laid) {
-        ob_doll_animate(self->layout, slot->store, slot->entity, weight_of(slot), pose);
+        ob_doll_rise(self->layout, slot->store, slot->entity, self->weight, share_of(state), pose);
     }
 }
 
@@ -188,7 +181,7 @@ static void report(const ob_slot *slot, ob_report *report)
     const ragdoll_state *state = slot->state;
 
     report->boolean(report, "limp", state->limp);
-    report->number(report, "weight", weight_of(slot));
+    report->number(report, "weight", self->weight * share_of(state));
     report->boolean(report, "resting", ob_doll_is_resting(slot->store));
     report->vector(report, "center", ob_doll_center(self->layout, slot->store).position);
     report->text(report, "source", self->layout->source);

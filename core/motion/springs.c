@@ -206,6 +206,7 @@ static void follow(ob_slot *slot)
         for (uint32_t i = 0; i < layout->linkage.member_count; i++) {
             puppet->bodies[i] = ob_stance_part(&stance, &layout->parts[i]);
         }
+        ob_puppet_memory(layout, puppet)->count = 0;
         state->laid = true;
     }
     ob_posture_forget(slot->entity);

@@ -4,7 +4,7 @@
 #include "physics/pivot.h"
 
 // Bodies that find themselves overlapping part no faster than this, in metres a second.
-#define CONTACT_RECOVERY 0.6f
+#define CONTACT_RECOVERY 2.0f
 
 // A gap under this share of a member's size may be closed by the other rows, and so gets its own.
 #define CONTACT_MARGIN 0.06f
@@ -14,7 +14,12 @@ enum {
     CONTACTS_PER_MEMBER = 12
 };
 
+// Keys start from these. Those of the pivots start from 0.
+#define ENCOUNTER_KEYS (UINT64_C(1) << 32)
+#define OBSTACLE_KEYS (UINT64_C(1) << 48)
+
 typedef struct contact {
+    uint64_t key; // the first of its rows'
     ob_mover *pusher;
     ob_mover *pushed;
     ob_gap gap;
@@ -32,53 +37,56 @@ uint32_t ob_linkage_row_count(const ob_linkage *linkage)
     return count;
 }
 
-static ob_row row_of(const contact *touch, ob_vec3 way)
+static ob_row *add_row(ob_rows *rows, const contact *touch, int number, ob_vec3 way)
 {
     ob_vec3 span = ob_sub(touch->pushed->solid.center, touch->pusher->solid.center);
-    ob_row row = ob_row_along(touch->pusher, touch->pushed, ob_add(span, touch->gap.arm),
-                              touch->gap.arm, way);
+    float drift = ob_dot(touch->drift, way);
+    ob_row row = {
+        {touch->pusher, touch->pushed}, .least = drift, .most = drift, .strength = INFINITY};
 
-    row.least = ob_dot(touch->drift, way);
-    row.most = row.least;
-    return row;
+    ob_row_along(&row, ob_add(span, touch->gap.arm), touch->gap.arm, way);
+    ob_row_weigh(&row);
+    return ob_rows_add(rows, &row, touch->key + number);
 }
 
-// With one row along the slide, friction is as strong in every direction.
-static void add_friction(ob_rows *rows, const contact *touch, const ob_row *load)
+// The directions must hold still from one substep to the next, so they are taken from a slant that
+// no floor or wall is likely to have.
+static void add_grip(ob_rows *rows, const contact *touch)
 {
+    const ob_vec3 slant = {0.64f, -0.48f, 0.6f};
     ob_vec3 normal = touch->gap.normal;
-    ob_vec3 slide = ob_sub(ob_sub(touch->pushed->velocity, touch->pusher->velocity), touch->drift);
-    ob_vec3 across = ob_cross(normal, slide);
+    ob_vec3 across = ob_normalize(ob_cross(normal, slant), (ob_vec3){0.6f, 0.8f, 0});
+    ob_row *first = add_row(rows, touch, 1, across);
+    ob_row *second = add_row(rows, touch, 2, ob_cross(normal, across));
 
-    across = ob_normalize(ob_dot(across, across) > 1e-2f ? across : ob_sideways(normal), OB_AXIS_X);
-    for (int i = 0; i < 2; i++) {
-        ob_row row = row_of(touch, i == 0 ? ob_cross(across, normal) : across);
-
-        row.strength = touch->friction;
-        row.load = load;
-        ob_rows_add(rows, &row);
-    }
+    // With one weight for both, a slide is opposed exactly, and the two cannot overshoot together.
+    first->give += second->give;
+    second->give = first->give;
+    first->strength = touch->friction;
+    first->type = OB_ROW_GRIP;
+    second->type = OB_ROW_GRIP;
 }
 
 static void add_contact(ob_rows *rows, const contact *touch)
 {
-    if (rows->count + ROWS_PER_CONTACT > rows->capacity) {
+    if (rows->count + ROWS_PER_CONTACT > rows->assembly->linkage->row_count) {
         return;
     }
 
-    ob_row row = row_of(touch, touch->gap.normal);
-    row.least =
-        ob_min(ob_row_speed(&row) - touch->gap.width / rows->h, row.least + CONTACT_RECOVERY);
-    row.most = INFINITY;
+    ob_row *row = add_row(rows, touch, 0, touch->gap.normal);
+    float width = touch->gap.width - (ob_row_speed(row) - row->least) * rows->h;
 
-    const ob_row *load = ob_rows_add(rows, &row);
-    if (load != NULL && touch->friction > 0) {
-        add_friction(rows, touch, load);
+    row->least -= ob_max(width, 0) / rows->h;
+    row->most = INFINITY;
+    row->push = ob_push_against(ob_min(width, 0), CONTACT_RECOVERY);
+    if (touch->friction > 0) {
+        add_grip(rows, touch);
     }
 }
 
-static void add_encounter(ob_rows *rows, const ob_encounter *encounter)
+static void add_encounter(ob_rows *rows, uint32_t index)
 {
+    const ob_encounter *encounter = &rows->assembly->linkage->encounters[index];
     const ob_member *members = rows->assembly->linkage->members;
     ob_mover *pushed = &rows->movers[encounter->members[0]];
     ob_mover *pusher = &rows->movers[encounter->members[1]];
@@ -91,7 +99,8 @@ static void add_encounter(ob_rows *rows, const ob_encounter *encounter)
             members[encounter->members[0]].friction * members[encounter->members[1]].friction;
 
         gap.width += slack;
-        add_contact(rows, &(contact){pusher, pushed, gap, .friction = friction});
+        add_contact(rows, &(contact){ENCOUNTER_KEYS + index * ROWS_PER_CONTACT, pusher, pushed, gap,
+                                     .friction = friction});
     }
 }
 
@@ -107,7 +116,7 @@ static ob_solid solid_before(const ob_obstacle *obstacle, float left)
     return solid;
 }
 
-static void add_obstacle(ob_rows *rows, const ob_obstacle *obstacle, float left)
+static void add_obstacle(ob_rows *rows, const ob_obstacle *obstacle, uint32_t index, float left)
 {
     const ob_linkage *linkage = rows->assembly->linkage;
     ob_mover *ground = &rows->movers[linkage->member_count];
@@ -122,10 +131,12 @@ static void add_obstacle(ob_rows *rows, const ob_obstacle *obstacle, float left)
 
         for (uint32_t k = 0; k < count; k++) {
             ob_vec3 point = ob_add(mover->solid.center, gaps[k].arm);
+            uint64_t place =
+                ((uint64_t)index * linkage->member_count + i) * OB_GAP_LIMIT + gaps[k].place;
 
-            add_contact(rows,
-                        &(contact){ground, mover, gaps[k], ob_obstacle_velocity_at(obstacle, point),
-                                   linkage->members[i].friction});
+            add_contact(rows, &(contact){OBSTACLE_KEYS + place * ROWS_PER_CONTACT, ground, mover,
+                                         gaps[k], ob_obstacle_velocity_at(obstacle, point),
+                                         linkage->members[i].friction});
         }
     }
 }
@@ -145,7 +156,7 @@ static void add_obstacles(ob_rows *rows, const ob_bench *bench, uint32_t owner, 
 
         if (obstacle->owner != owner &&
             ob_bounds_overlap(ob_bounds_grown(bounds, travel), obstacle->solid.bounds)) {
-            add_obstacle(rows, obstacle, left);
+            add_obstacle(rows, obstacle, i, left);
         }
     }
 }
@@ -164,14 +175,12 @@ static void take_body(ob_mover *mover, const ob_body *body, const ob_member *mem
     }
 }
 
-static void correct_body(ob_body *body, const ob_mover *mover, float h)
+static void correct_pose(ob_body *body, const ob_mover *mover, float h)
 {
     ob_body_state *now = &body->now;
 
     now->position = ob_add_scaled(now->position, ob_sub(mover->velocity, now->velocity), h);
     ob_body_turn(body, ob_scale(ob_sub(mover->spin, now->spin), h));
-    now->velocity = mover->velocity;
-    now->spin = mover->spin;
 }
 
 void ob_assembly_solve(const ob_assembly *assembly, ob_body *bodies, const ob_bench *bench, float h,
@@ -179,7 +188,7 @@ void ob_assembly_solve(const ob_assembly *assembly, ob_body *bodies, const ob_be
 {
     const ob_linkage *linkage = assembly->linkage;
     ob_body *own = bodies + assembly->first;
-    ob_rows rows = {assembly, bench->movers, h, bench->rows, .capacity = linkage->row_count};
+    ob_rows rows = {assembly, bench->movers, h, .items = bench->rows};
 
     for (uint32_t i = 0; i < linkage->member_count; i++) {
         take_body(&rows.movers[i], &own[i], &linkage->members[i], assembly->size);
@@ -189,15 +198,20 @@ void ob_assembly_solve(const ob_assembly *assembly, ob_body *bodies, const ob_be
     for (uint32_t i = 0; i < linkage->pivot_count; i++) {
         ob_pivot_add_rows(&rows, i);
     }
-    add_obstacles(&rows, bench, own->owner, left);
     for (uint32_t i = 0; i < linkage->encounter_count; i++) {
-        add_encounter(&rows, &linkage->encounters[i]);
+        add_encounter(&rows, i);
     }
-    ob_rows_solve(&rows, linkage->passes);
+    add_obstacles(&rows, bench, own->owner, left);
 
+    ob_rows_push(&rows);
     for (uint32_t i = 0; i < linkage->member_count; i++) {
         if (own[i].inverse_mass > 0) {
-            correct_body(&own[i], &rows.movers[i], h);
+            correct_pose(&own[i], &rows.movers[i], h);
         }
+    }
+    ob_rows_relax(&rows);
+    for (uint32_t i = 0; i < linkage->member_count; i++) {
+        own[i].now.velocity = rows.movers[i].velocity;
+        own[i].now.spin = rows.movers[i].spin;
     }
 }

@@ -30,7 +30,7 @@ static void add_axis(search *self, ob_vec3 half)
 // With the arm still ending on the core.
 static ob_gap gap_at(const search *self, ob_vec3 arm)
 {
-    ob_gap gap = {.arm = arm};
+    ob_gap gap = {.arm = arm, .place = OB_GAP_LIMIT - 1};
     ob_vec3 point = ob_add(self->box->center, arm);
 
     gap.width = ob_solid_distance(self->other, point, self->reach, &gap.normal);
@@ -141,6 +141,7 @@ uint32_t ob_gaps_under(const ob_solid *box, const ob_solid *other, float margin,
         ob_gap corner = gap_at(&self, corner_of(&self, i));
 
         if (corner.width < margin) {
+            corner.place = i;
             gaps[count++] = on_surface(&self, corner);
             narrowest = ob_min(narrowest, corner.width);
         }

@@ -11,6 +11,7 @@ typedef struct ob_gap {
     ob_vec3 arm;    // from the box's centre to the place on its surface
     ob_vec3 normal; // out of the other solid
     float width;    // negative where they overlap
+    int place;      // which corner; the last of all for between them
 } ob_gap;
 
 // The narrowest gap. False if that is not under `margin`.

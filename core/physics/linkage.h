@@ -70,15 +70,27 @@ typedef struct ob_linkage {
     uint32_t pivot_count;
     const ob_encounter *encounters;
     uint32_t encounter_count;
-    uint32_t passes;    // over its equations, in each substep
     uint32_t row_count; // from ob_linkage_row_count
 } ob_linkage;
+
+typedef struct ob_impulse {
+    uint64_t key;
+    float impulse;
+} ob_impulse;
+
+// What held an assembly together in its last substep, and is the first guess for the next. Like the
+// bodies, it belongs to the motion. It has room for the linkage's `row_count`, and may be emptied.
+typedef struct ob_memory {
+    uint32_t count;
+    ob_impulse items[];
+} ob_memory;
 
 // A linkage in the solver, for one tick.
 typedef struct ob_assembly {
     const ob_linkage *linkage;
     const ob_mount *mounts; // for each pivot, in place of its first one
-    uint32_t first;         // its bodies follow each other, one for each member
+    ob_memory *memory;
+    uint32_t first; // its bodies follow each other, one for each member
 
     // Multiplies lengths; a negative one turns the linkage inside out, as a mirror does. Springs
     // are scaled so that gravity bends it alike at any size.

@@ -10,12 +10,17 @@
 // A limit that is further off, in radians, will not be reached within a substep.
 #define TURN_MARGIN 0.2f
 
-// One freedom, as it is now.
+// Keys, within a pivot's: a lock for each freedom, and then a spring, a friction and a limit.
+enum {
+    KEYS_PER_FREEDOM = 3,
+    KEYS_PER_PIVOT = 6 + 6 * KEYS_PER_FREEDOM
+};
+
+// One freedom, as it was when the substep began.
 typedef struct axis {
     ob_freedom freedom;
     ob_row row;
     float value;
-    float speed;
     float recovery;
     float margin;
 } axis;
@@ -39,7 +44,7 @@ static bool is_sprung(const ob_freedom *freedom)
 
 static uint32_t row_count(const ob_freedom *freedom)
 {
-    return is_locked(freedom) ? 1 : 1 + is_sprung(freedom) + (freedom->friction > 0);
+    return is_locked(freedom) ? 1 : KEYS_PER_FREEDOM;
 }
 
 uint32_t ob_pivot_row_count(const ob_pivot *pivot)
@@ -72,6 +77,18 @@ static ob_freedom scaled_turn(ob_freedom turn, float size)
     return turn;
 }
 
+static void begin_row(ob_row *row, ob_mover *first, ob_mover *second)
+{
+    row->movers[0] = first;
+    row->movers[1] = second;
+    row->type = OB_ROW_RIGID;
+    row->least = 0;
+    row->most = 0;
+    row->push = 0;
+    row->softness = 0;
+    row->strength = INFINITY;
+}
+
 static void measure(joint *self, const ob_pivot *pivot, const ob_mount *mount)
 {
     const ob_vec3 units[] = {OB_AXIS_X, OB_AXIS_Y, OB_AXIS_Z};
@@ -91,104 +108,108 @@ static void measure(joint *self, const ob_pivot *pivot, const ob_mount *mount)
         axis *turn = &self->axes[3 + i];
         ob_vec3 way = ob_rotate(frame, units[i]);
 
+        begin_row(&shift->row, first, second);
+        ob_row_along(&shift->row, reach, arm, way);
         shift->freedom = scaled_shift(&pivot->shifts[i], size);
-        shift->row = ob_row_along(first, second, reach, arm, way);
-        shift->value = ob_dot(gap, way);
-        shift->speed = ob_row_speed(&shift->row);
+        shift->value = ob_dot(gap, way) - ob_row_speed(&shift->row) * self->rows->h;
         shift->recovery = SHIFT_RECOVERY;
         shift->margin = TURN_MARGIN * second->solid.bound;
 
+        begin_row(&turn->row, first, second);
+        turn->row.linear = OB_ZERO;
+        turn->row.angular[0] = ob_rotate(frame, bearing.axes[i]);
+        turn->row.angular[1] = turn->row.angular[0];
         turn->freedom = scaled_turn(pivot->turns[i], fabsf(size));
-        turn->row = ob_row_about(first, second, ob_rotate(frame, bearing.axes[i]));
-        turn->value = bearing.angles[i];
-        turn->speed = ob_row_speed(&turn->row);
+        turn->value = bearing.angles[i] - ob_row_speed(&turn->row) * self->rows->h;
         turn->recovery = TURN_RECOVERY;
         turn->margin = TURN_MARGIN;
     }
 }
 
-static const ob_row *add(joint *self, ob_row *row)
+static void prepare(const joint *self, ob_row *row)
 {
     for (uint32_t i = 0; i < self->lock_count; i++) {
         ob_row_decouple(row, self->locks[i]);
     }
-    return ob_rows_add(self->rows, row);
+    ob_row_weigh(row);
 }
 
-// The speed that would have brought it to `value`.
-static float speed_to(const joint *self, const axis *one, float value)
+static void add_lock(joint *self, axis *one, uint64_t key)
 {
-    return one->speed + (value - one->value) / self->rows->h;
-}
-
-static void add_lock(joint *self, const axis *one)
-{
-    ob_row row = one->row;
-
-    row.least = ob_clamp(speed_to(self, one, one->freedom.low), -one->recovery, one->recovery);
-    row.most = row.least;
-    self->locks[self->lock_count] = add(self, &row);
-    self->lock_count += self->locks[self->lock_count] != NULL;
+    one->row.push = ob_push_against(one->value - one->freedom.low, one->recovery);
+    prepare(self, &one->row);
+    self->locks[self->lock_count++] = ob_rows_add(self->rows, &one->row, key);
 }
 
 // Implicit, so that no stiffness can blow up.
-static void add_spring(joint *self, const axis *one)
+static void add_spring(ob_rows *rows, const axis *one, uint64_t key)
 {
     const ob_freedom *freedom = &one->freedom;
-    float h = self->rows->h;
-    float firmness = h * freedom->stiffness + freedom->damping;
-    ob_row row = one->row;
+    float firmness = rows->h * freedom->stiffness + freedom->damping;
+    ob_row *row = ob_rows_add(rows, &one->row, key);
 
-    row.least = speed_to(self, one, freedom->rest) * (h * freedom->stiffness / firmness);
-    row.most = row.least;
-    row.softness = 1 / (h * firmness);
-    add(self, &row);
+    row->type = OB_ROW_YIELDING;
+    row->least = (freedom->rest - one->value) * (freedom->stiffness / firmness);
+    row->most = row->least;
+    row->softness = 1 / (rows->h * firmness);
 }
 
-static void add_friction(joint *self, const axis *one)
+static void add_friction(ob_rows *rows, const axis *one, uint64_t key)
 {
-    ob_row row = one->row;
+    ob_row *row = ob_rows_add(rows, &one->row, key);
 
-    row.strength = one->freedom.friction * self->rows->h;
-    add(self, &row);
+    row->type = OB_ROW_YIELDING;
+    row->strength = one->freedom.friction * rows->h;
 }
 
-static void add_limit(joint *self, const axis *one)
+// It may go as far as either end, and is pushed back if it is beyond one.
+static void add_limit(ob_rows *rows, const axis *one, uint64_t key)
+{
+    float within = ob_clamp(one->value, one->freedom.low, one->freedom.high);
+    ob_row *row = ob_rows_add(rows, &one->row, key);
+
+    row->least = (one->freedom.low - within) / rows->h;
+    row->most = (one->freedom.high - within) / rows->h;
+    row->push += ob_push_against(one->value - within, one->recovery);
+}
+
+static void add_freedom(const joint *self, axis *one, uint64_t key)
 {
     const ob_freedom *freedom = &one->freedom;
+    float margin = one->margin + fabsf(ob_row_speed(&one->row)) * self->rows->h;
+    bool is_limited = one->value < freedom->low + margin || one->value > freedom->high - margin;
 
-    if (one->value < freedom->low + one->margin || one->value > freedom->high - one->margin) {
-        ob_row row = one->row;
-
-        row.least = ob_min(speed_to(self, one, freedom->low), one->recovery);
-        row.most = ob_max(speed_to(self, one, freedom->high), -one->recovery);
-        add(self, &row);
+    if (is_limited || is_sprung(freedom) || freedom->friction > 0) {
+        prepare(self, &one->row);
+    }
+    if (is_sprung(freedom)) {
+        add_spring(self->rows, one, key);
+    }
+    if (freedom->friction > 0) {
+        add_friction(self->rows, one, key + 1);
+    }
+    if (is_limited) {
+        add_limit(self->rows, one, key + 2);
     }
 }
 
 void ob_pivot_add_rows(ob_rows *rows, uint32_t index)
 {
+    uint64_t key = (uint64_t)index * KEYS_PER_PIVOT;
     joint self;
 
     self.rows = rows;
     self.lock_count = 0;
     measure(&self, &rows->assembly->linkage->pivots[index], &rows->assembly->mounts[index]);
 
-    for (const axis *one = self.axes; one < self.axes + 6; one++) {
-        if (is_locked(&one->freedom)) {
-            add_lock(&self, one);
+    for (int i = 0; i < 6; i++) {
+        if (is_locked(&self.axes[i].freedom)) {
+            add_lock(&self, &self.axes[i], key + i);
         }
     }
-    for (const axis *one = self.axes; one < self.axes + 6; one++) {
-        if (is_locked(&one->freedom)) {
-            continue;
+    for (int i = 0; i < 6; i++) {
+        if (!is_locked(&self.axes[i].freedom)) {
+            add_freedom(&self, &self.axes[i], key + 6 + i * KEYS_PER_FREEDOM);
         }
-        if (is_sprung(&one->freedom)) {
-            add_spring(&self, one);
-        }
-        if (one->freedom.friction > 0) {
-            add_friction(&self, one);
-        }
-        add_limit(&self, one);
     }
 }

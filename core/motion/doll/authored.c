@@ -79,6 +79,22 @@ static void keep_bone_lengths(ob_sketch *sketch)
     }
 }
 
+// A slip in an editor can leave a body metres from the model, on a lever that nothing could hold.
+static void fetch_strays(ob_sketch *sketch)
+{
+    ob_bounds near =
+        ob_bounds_grown((ob_bounds){sketch->model->lower, sketch->model->upper}, sketch->span);
+
+    for (uint32_t i = 0; i < sketch->pivot_count; i++) {
+        const ob_pivot *pivot = &sketch->pivots[i];
+        ob_piece *piece = &sketch->pieces[pivot->members[1]];
+
+        if (ob_pivot_is_pinned(pivot) && !ob_bounds_hold(near, piece->center)) {
+            piece->center = pivot->mounts[1].anchor;
+        }
+    }
+}
+
 static bool groups_meet(const ob_model_body *a, const ob_model_body *b)
 {
     return (a->collides_with >> b->group & 1) && (b->collides_with >> a->group & 1);
@@ -125,6 +141,7 @@ static void connect(ob_sketch *sketch, const uint32_t *pieces)
             add_hinge(sketch, hinge, pieces[hinge->bodies[0]], pieces[hinge->bodies[1]]);
         }
     }
+    fetch_strays(sketch);
     for (uint32_t a = 0; a < own->body_count; a++) {
         for (uint32_t b = 0; pieces[a] != OB_NONE && b < a; b++) {
             if (pieces[b] != OB_NONE && groups_meet(&own->bodies[a], &own->bodies[b]) &&

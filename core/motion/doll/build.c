@@ -3,18 +3,14 @@
 #include "motion/doll/makers.h"
 
 // As shares of the torque that would hold all beyond the joint out level.
-#define TONE_STIFFNESS 0.12f
-#define TONE_FRICTION 0.04f
+#define TONE_STIFFNESS 0.2f
+#define TONE_FRICTION 0.06f
 
 // Of the swing of all beyond the joint, as a pendulum. 1 is critical.
 #define DAMPING_RATIO 0.2f
 
 #define AIR_DAMPING 0.1f
 #define ROLLING_DAMPING 0.8f
-
-enum {
-    PASSES = 6
-};
 
 static void tone_up(const ob_sketch *sketch, ob_pivot *pivot, float tone)
 {
@@ -94,7 +90,7 @@ const ob_layout *ob_doll_compile(ob_compiler *compiler, ob_doll_options options)
 {
     ob_sketch sketch;
     bool drawn = ob_sketch_begin(&sketch, compiler, "ragdoll") && draw(&sketch, options);
-    const ob_layout *layout = drawn ? ob_sketch_finish(&sketch, PASSES) : NULL;
+    const ob_layout *layout = drawn ? ob_sketch_finish(&sketch) : NULL;
 
     ob_sketch_free(&sketch);
     return layout;

@@ -3,9 +3,8 @@
 #include "base/hash.h"
 #include "world/posture.h"
 
-// It rests once no body has been faster than this for that long. The speed is as a share of each
-// body's size, a second.
-#define STILL_SPEED 0.1f
+// It rests once no body has moved for that long, by more than this share of the largest one's size.
+#define STILL_DISTANCE 0.02f
 #define STILL_SECONDS 0.5f
 
 // In metres a second. An animation that moves any faster has jumped, and throws nothing.
@@ -14,7 +13,18 @@
 size_t ob_doll_size(const ob_layout *layout)
 {
     return sizeof(ob_doll) + ob_puppet_size(layout) +
+           layout->linkage.member_count * sizeof(ob_spot) +
            ob_joint_count(layout->model) * sizeof(ob_transform);
+}
+
+static void stir(const ob_layout *layout, ob_doll *doll)
+{
+    for (uint32_t i = 0; i < layout->linkage.member_count; i++) {
+        const ob_body_state *body = &ob_doll_puppet(doll)->bodies[i];
+
+        ob_doll_spots(layout, doll)[i] = (ob_spot){body->position, body->rotation};
+    }
+    doll->still_for = 0;
 }
 
 // The pose may have bent or stretched the joints between two bodies, which then stay so.
@@ -56,10 +66,11 @@ void ob_doll_track(const ob_layout *layout, ob_doll *doll, const ob_entity *enti
 
     puppet->place = stance.place;
     puppet->ticked = false;
+    ob_puppet_memory(layout, puppet)->count = 0;
     mount_as_posed(layout, puppet);
     memcpy(ob_doll_held(layout, doll), pose->locals,
            ob_joint_count(layout->model) * sizeof *pose->locals);
-    *doll = (ob_doll){0};
+    stir(layout, doll);
 }
 
 void ob_doll_throw(const ob_layout *layout, ob_doll *doll, const ob_body_state *motion)
@@ -81,19 +92,23 @@ static float bound_of(const ob_layout *layout, const ob_puppet *puppet, uint32_t
     return (ob_length(member->half_size) + member->rounding) * fabsf(puppet->place.scale.x);
 }
 
-static bool is_still(const ob_layout *layout, const ob_puppet *puppet)
+static bool has_stayed(const ob_layout *layout, const ob_doll *doll)
 {
+    const ob_puppet *puppet = ob_doll_puppet(doll);
     float largest = 0;
-    float fastest = 0;
+    float furthest = 0;
 
     for (uint32_t i = 0; i < layout->linkage.member_count; i++) {
         const ob_body_state *body = &puppet->bodies[i];
+        const ob_spot *spot = &ob_doll_spots(layout, doll)[i];
+        ob_quat turn = ob_quat_mul(body->rotation, ob_quat_inverse(spot->rotation));
         float bound = bound_of(layout, puppet, i);
+        float swept = 2 * ob_length((ob_vec3){turn.x, turn.y, turn.z}) * bound;
 
         largest = ob_max(largest, bound);
-        fastest = ob_max(fastest, ob_length(body->velocity) + ob_length(body->spin) * bound);
+        furthest = ob_max(furthest, ob_distance(body->position, spot->position) + swept);
     }
-    return fastest <= STILL_SPEED * largest;
+    return furthest <= STILL_DISTANCE * largest;
 }
 
 // Changes when anything does that the doll could feel: how far each body is from what is near it.
@@ -138,14 +153,18 @@ void ob_doll_submit(const ob_layout *layout, ob_doll *doll, const ob_slot *slot,
     ob_puppet *puppet = ob_doll_puppet(doll);
 
     ob_puppet_begin(layout, puppet, slot->entity);
-    if (!ob_doll_is_resting(doll)) {
-        doll->still_for = is_still(layout, puppet) ? doll->still_for + (float)slot->world->step : 0;
+    if (ob_doll_is_resting(doll)) {
+        if (doll->surroundings != surroundings_of(layout, puppet, slot, gravity)) {
+            stir(layout, doll);
+        }
+    } else if (!has_stayed(layout, doll)) {
+        stir(layout, doll);
+    } else {
+        doll->still_for += (float)slot->world->step;
         if (ob_doll_is_resting(doll)) {
             come_to_rest(layout, puppet);
             doll->surroundings = surroundings_of(layout, puppet, slot, gravity);
         }
-    } else if (doll->surroundings != surroundings_of(layout, puppet, slot, gravity)) {
-        doll->still_for = 0;
     }
 
     if (!ob_doll_is_resting(doll)) {
@@ -183,6 +202,10 @@ void ob_doll_archive(const ob_layout *layout, ob_doll *doll, ob_archive *archive
     for (uint32_t i = 0; i < layout->linkage.pivot_count; i++) {
         ob_archive_vec3(archive, &ob_puppet_mounts(layout, puppet)[i].anchor);
         ob_archive_quat(archive, &ob_puppet_mounts(layout, puppet)[i].frame);
+    }
+    for (uint32_t i = 0; i < layout->linkage.member_count; i++) {
+        ob_archive_vec3(archive, &ob_doll_spots(layout, doll)[i].position);
+        ob_archive_quat(archive, &ob_doll_spots(layout, doll)[i].rotation);
     }
     for (uint32_t i = 0; i < ob_joint_count(layout->model); i++) {
         ob_archive_transform(archive, &ob_doll_held(layout, doll)[i]);

@@ -43,6 +43,11 @@ void ob_doll_follow(const ob_layout *layout, ob_doll *doll, const ob_entity *ent
 void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
                      float weight, const ob_pose *pose);
 
+// The same, with the weight times a `share` that runs from 1 to 0. A person gets up through a
+// crouch, where a plain blend would raise them like a plank.
+void ob_doll_rise(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
+                  float weight, float share, const ob_pose *pose);
+
 // For the `retune` hook. False if the former doll was of another build; this one must then track.
 bool ob_doll_inherit(const ob_layout *layout, ob_doll *doll, const ob_layout *former_layout,
                      const ob_doll *former);

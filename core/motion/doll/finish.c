@@ -5,8 +5,8 @@
 
 // A thin or small body turns too easily to pass on what its neighbours pull it with. So its inertia
 // about any axis is at least this share of that about any other, and of its mass's about a pivot.
-#define LEAST_INERTIA 0.3f
-#define LEAST_SWING_INERTIA 0.1f
+#define LEAST_INERTIA 0.8f
+#define LEAST_SWING_INERTIA 0.35f
 
 static ob_vec3 at_least(ob_vec3 v, float least)
 {
@@ -118,10 +118,11 @@ static bool fill(const ob_sketch *sketch, ob_layout *layout)
     linkage->pivots = pivots;
     linkage->encounters = encounters;
     linkage->row_count = ob_linkage_row_count(linkage);
+    layout->signature = ob_hash_mix(signature_of(sketch) + linkage->row_count);
     return true;
 }
 
-const ob_layout *ob_sketch_finish(ob_sketch *sketch, uint32_t passes)
+const ob_layout *ob_sketch_finish(ob_sketch *sketch)
 {
     ob_compiler *compiler = sketch->compiler;
 
@@ -136,12 +137,10 @@ const ob_layout *ob_sketch_finish(ob_sketch *sketch, uint32_t passes)
         .model = sketch->model,
         .linkage = {.member_count = sketch->piece_count,
                     .pivot_count = sketch->pivot_count,
-                    .encounter_count = OB_BUFFER_COUNT(&sketch->encounters, ob_encounter),
-                    .passes = passes},
+                    .encounter_count = OB_BUFFER_COUNT(&sketch->encounters, ob_encounter)},
         .ties = sketch->ties,
         .own_pivot_count = sketch->own_pivot_count,
         .source = sketch->source,
-        .signature = signature_of(sketch),
     };
     const ob_layout *kept = !sketch->encounters.failed && fill(sketch, &layout)
                                 ? ob_arena_copy(compiler->arena, &layout, 1, sizeof layout)

@@ -18,23 +18,24 @@ typedef struct anatomy {
     float girth;     // as a share of the figure's height, for a piece that has no mesh
     float roundness; // 0 for a capsule
     range twist, side, bend;
+    float crouch; // its bend, halfway through getting up
 } anatomy;
 
 static const anatomy pelvis = {.mass = 11, .girth = 0.07f, .roundness = 0.8f};
-static const anatomy belly = {10, 0.06f, 0.8f, {-18, 18, 0}, {-18, 18, 0}, {-15, 35, 8}};
-static const anatomy chest = {15, 0.07f, 0.8f, {-18, 18, 0}, {-15, 15, 0}, {-12, 25, 5}};
-static const anatomy head = {5.5f, 0.06f, 0.95f, {-55, 55, 0}, {-28, 28, 0}, {-30, 40, 8}};
+static const anatomy belly = {10, 0.06f, 0.8f, {-18, 18, 0}, {-18, 18, 0}, {-15, 35, 8}, 15};
+static const anatomy chest = {15, 0.07f, 0.8f, {-18, 18, 0}, {-15, 15, 0}, {-12, 25, 5}, 12};
+static const anatomy head = {5.5f, 0.06f, 0.95f, {-55, 55, 0}, {-28, 28, 0}, {-30, 40, 8}, 0};
 
 static const anatomy limbs[2][OB_LIMB_PARTS] = {
     {
-        {2.4f, 0.028f, 0, {-60, 60, 0}, {-70, 110, -35}, {-75, 85, -10}},
-        {1.6f, 0.023f, 0, {-40, 40, 0}, {0, 0, 0}, {0, 140, 30}},
-        {0.8f, 0.02f, 0.9f, {-15, 15, 0}, {-50, 45, -5}, {-20, 15, 0}},
+        {2.4f, 0.028f, 0, {-60, 60, 0}, {-70, 110, -35}, {-75, 85, -10}, 0},
+        {1.6f, 0.023f, 0, {-40, 40, 0}, {0, 0, 0}, {0, 140, 30}, 45},
+        {0.8f, 0.02f, 0.9f, {-15, 15, 0}, {-50, 45, -5}, {-20, 15, 0}, 0},
     },
     {
-        {8, 0.043f, 0, {-30, 30, 0}, {-15, 45, 8}, {-18, 110, 20}},
-        {3.8f, 0.03f, 0, {0, 0, 0}, {0, 0, 0}, {0, 140, 30}},
-        {1.4f, 0.022f, 0.7f, {-18, 18, 0}, {-15, 15, 0}, {-45, 25, -15}},
+        {8, 0.043f, 0, {-30, 30, 0}, {-15, 45, 8}, {-18, 110, 20}, 100},
+        {3.8f, 0.03f, 0, {0, 0, 0}, {0, 0, 0}, {0, 140, 30}, 120},
+        {1.4f, 0.022f, 0.7f, {-18, 18, 0}, {-15, 15, 0}, {-45, 25, -15}, 15},
     },
 };
 
@@ -77,6 +78,7 @@ static ob_piece *add_piece(figure *self, const bone *one)
 
     self->anatomies[sketch->piece_count] = one->anatomy;
     self->lengths[sketch->piece_count] = ob_length(one->along);
+    sketch->ties[one->joint].crouch = one->anatomy->crouch * DEGREE;
     return ob_sketch_bone(sketch, one->joint, ob_frame_along(one->along, one->toward));
 }
 
@@ -173,7 +175,8 @@ static void tie_doubles(const figure *self)
         uint32_t original = self->roles->originals[i];
 
         if (original != OB_NONE && is_free(self, i)) {
-            sketch->ties[i] = (ob_tie){.part = sketch->ties[original].part, .moves = true};
+            sketch->ties[i] = sketch->ties[original];
+            sketch->ties[i].moves = true;
         }
     }
 }

@@ -26,6 +26,7 @@ typedef struct ob_tie {
     bool moves;    // the part sets its position too
     ob_vec3 offset;
     ob_quat turn; // both as for a part
+    float crouch; // how far it bends from its rest, about its part's Z, for the body to get up
 } ob_tie;
 
 typedef struct ob_layout {

@@ -2,10 +2,6 @@
 
 #include "motion/doll/makers.h"
 
-enum {
-    PASSES = 4
-};
-
 // The ragdoll's pieces, but following their joints, for the strands to meet.
 static bool add_body(ob_sketch *sketch)
 {
@@ -123,7 +119,7 @@ const ob_layout *ob_mane_compile(ob_compiler *compiler, const ob_mane_options *o
     if (ob_sketch_begin(&sketch, compiler, "springs") && add_strands(&sketch, options->roots)) {
         add_carriers(&sketch);
         adjust(&sketch, options);
-        layout = ob_sketch_finish(&sketch, PASSES);
+        layout = ob_sketch_finish(&sketch);
     }
     ob_sketch_free(&sketch);
     return layout;

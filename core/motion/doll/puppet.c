@@ -32,10 +32,32 @@ ob_body_state ob_stance_part(const ob_stance *stance, const ob_doll_part *part)
     };
 }
 
+static size_t memory_offset(const ob_layout *layout)
+{
+    size_t end = sizeof(ob_puppet) + layout->linkage.member_count * sizeof(ob_body_state);
+
+    return end + -end % _Alignof(ob_memory);
+}
+
+static size_t mounts_offset(const ob_layout *layout)
+{
+    return memory_offset(layout) + sizeof(ob_memory) +
+           layout->linkage.row_count * sizeof(ob_impulse);
+}
+
 size_t ob_puppet_size(const ob_layout *layout)
 {
-    return sizeof(ob_puppet) + layout->linkage.member_count * sizeof(ob_body_state) +
-           layout->linkage.pivot_count * sizeof(ob_mount);
+    return mounts_offset(layout) + layout->linkage.pivot_count * sizeof(ob_mount);
+}
+
+ob_memory *ob_puppet_memory(const ob_layout *layout, ob_puppet *puppet)
+{
+    return (ob_memory *)((char *)puppet + memory_offset(layout));
+}
+
+ob_mount *ob_puppet_mounts(const ob_layout *layout, ob_puppet *puppet)
+{
+    return (ob_mount *)((char *)puppet + mounts_offset(layout));
 }
 
 ob_mount ob_mount_between(const ob_pivot *pivot, const ob_body_state *first,
@@ -106,7 +128,8 @@ void ob_puppet_submit(const ob_layout *layout, ob_puppet *puppet, const ob_slot 
 {
     ob_solver *solver = &slot->world->solver;
     ob_assembly assembly = {&layout->linkage, ob_puppet_mounts(layout, puppet),
-                            solver->count.bodies, puppet->place.scale.x};
+                            ob_puppet_memory(layout, puppet), solver->count.bodies,
+                            puppet->place.scale.x};
 
     for (uint32_t i = 0; i < layout->linkage.member_count; i++) {
         ob_body body = body_of(&layout->parts[i], assembly.size, gravity);
@@ -140,6 +163,13 @@ void ob_puppet_archive(const ob_layout *layout, ob_puppet *puppet, ob_archive *a
     ob_archive_transform(archive, &puppet->place);
     for (uint32_t i = 0; i < layout->linkage.member_count; i++) {
         ob_archive_body(archive, &puppet->bodies[i]);
+    }
+
+    ob_memory *memory = ob_puppet_memory(layout, puppet);
+    ob_archive_up_to(archive, &memory->count, layout->linkage.row_count);
+    for (uint32_t i = 0; i < memory->count; i++) {
+        ob_archive_u64(archive, &memory->items[i].key);
+        ob_archive_float(archive, &memory->items[i].impulse);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "world/archive.h"
 #include "world/world.h"
 
-// It is followed in memory by a mount for each pivot.
+// It is followed by its linkage's memory, and then by a mount for each pivot.
 typedef struct ob_puppet {
     bool ticked;            // since it last followed its entity
     ob_transform place;     // of the model in the world, then; with an even scale
@@ -26,10 +26,8 @@ ob_body_state ob_stance_part(const ob_stance *stance, const ob_doll_part *part);
 
 size_t ob_puppet_size(const ob_layout *layout);
 
-static inline ob_mount *ob_puppet_mounts(const ob_layout *layout, ob_puppet *puppet)
-{
-    return (ob_mount *)(puppet->bodies + layout->linkage.member_count);
-}
+ob_memory *ob_puppet_memory(const ob_layout *layout, ob_puppet *puppet);
+ob_mount *ob_puppet_mounts(const ob_layout *layout, ob_puppet *puppet);
 
 // The mount on a pivot's first body that agrees with where the two bodies are.
 ob_mount ob_mount_between(const ob_pivot *pivot, const ob_body_state *first,

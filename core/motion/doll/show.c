@@ -3,6 +3,8 @@
 
 #include "world/posture.h"
 
+#define DEEPEST_CROUCH 0.85f
+
 // What a blend must keep hold of, or the body would swing about the model's origin and through the
 // floor. In world space.
 typedef struct footing {
@@ -86,6 +88,20 @@ static void blend_joints(const ob_layout *layout, const ob_doll *doll, const ob_
     }
 }
 
+static void bend_to_crouch(const ob_layout *layout, const ob_pose *pose, float amount)
+{
+    for (uint32_t i = 0; amount > 0 && i < ob_joint_count(layout->model); i++) {
+        const ob_tie *tie = &layout->ties[i];
+
+        if (tie->crouch != 0) {
+            ob_quat bend = ob_quat_about(ob_rotate(tie->turn, OB_AXIS_Z), tie->crouch);
+            ob_quat bent = ob_quat_mul(layout->model->rig->joints[i].rest.rotation, bend);
+
+            pose->locals[i].rotation = ob_quat_slerp(pose->locals[i].rotation, bent, amount);
+        }
+    }
+}
+
 static void shift_skeleton(const ob_model *model, const ob_pose *pose, ob_vec3 shift)
 {
     for (uint32_t i = 0; i < ob_joint_count(model); i++) {
@@ -95,8 +111,8 @@ static void shift_skeleton(const ob_model *model, const ob_pose *pose, ob_vec3 s
     }
 }
 
-void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
-                     float weight, const ob_pose *pose)
+static void show(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
+                 float weight, float crouch, const ob_pose *pose)
 {
     const ob_puppet *puppet = ob_doll_puppet(doll);
     ob_stance stance = ob_stance_of(entity, pose);
@@ -115,6 +131,7 @@ void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_enti
     footing lying = footing_of(layout, puppet, NULL);
 
     blend_joints(layout, doll, &homing, weight, pose);
+    bend_to_crouch(layout, pose, crouch);
     ob_pose_update(pose, layout->model);
 
     footing blended = footing_of(layout, puppet, &stance);
@@ -122,4 +139,17 @@ void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_enti
 
     shift.y = ob_lerp(standing.lowest, lying.lowest, weight) - blended.lowest;
     shift_skeleton(layout->model, pose, ob_matrix_direction(&homing.points, shift));
+}
+
+void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
+                     float weight, const ob_pose *pose)
+{
+    show(layout, doll, entity, weight, 0, pose);
+}
+
+void ob_doll_rise(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
+                  float weight, float share, const ob_pose *pose)
+{
+    show(layout, doll, entity, weight * share, weight * DEEPEST_CROUCH * 4 * share * (1 - share),
+         pose);
 }

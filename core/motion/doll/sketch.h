@@ -103,4 +103,4 @@ void ob_piece_shape_like(ob_piece *piece, const ob_collider *collider);
 // finish.c
 
 // Adds what the linkage needs to the definition's needs. NULL, with the error, if it fails.
-const ob_layout *ob_sketch_finish(ob_sketch *sketch, uint32_t passes);
+const ob_layout *ob_sketch_finish(ob_sketch *sketch);

@@ -4,7 +4,13 @@
 #include "motion/doll/doll.h"
 #include "motion/doll/puppet.h"
 
-// It is followed in memory by its puppet, and then by each joint's pose when it last tracked.
+// Where a body was when the doll last moved.
+typedef struct ob_spot {
+    ob_vec3 position;
+    ob_quat rotation;
+} ob_spot;
+
+// It is followed by its puppet, a spot for each body, and each joint's pose when it last tracked.
 struct ob_doll {
     uint64_t surroundings; // a hash of what it lay among
     float still_for;       // seconds
@@ -15,7 +21,12 @@ static inline ob_puppet *ob_doll_puppet(const ob_doll *doll)
     return (ob_puppet *)(doll + 1);
 }
 
+static inline ob_spot *ob_doll_spots(const ob_layout *layout, const ob_doll *doll)
+{
+    return (ob_spot *)((char *)ob_doll_puppet(doll) + ob_puppet_size(layout));
+}
+
 static inline ob_transform *ob_doll_held(const ob_layout *layout, const ob_doll *doll)
 {
-    return (ob_transform *)((char *)ob_doll_puppet(doll) + ob_puppet_size(layout));
+    return (ob_transform *)(ob_doll_spots(layout, doll) + layout->linkage.member_count);
 }
