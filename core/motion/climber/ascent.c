@@ -48,7 +48,10 @@ static void begin_move(const ob_climber *self, ob_random *random)
     move.from = effector->target;
     move.centre_from = ob_mix(state->body.position, ascent->intent, ascent->resolve);
     ascent->move = move;
-    *effector = (ob_effector){effector->target, .hold = OB_NONE, .closed = effector->closed};
+    ob_effector_release(effector);
+    if (move.freed != OB_NONE) {
+        ob_effector_release(&state->effectors[move.freed]);
+    }
     state->watched = move.hold != OB_NONE ? move.limb : OB_NONE;
 }
 
@@ -79,14 +82,33 @@ static ob_vec3 way_round(const ob_climber *self, const ob_move *move)
     }
     return ob_mix(self->state->wall.normal, outward, ob_limb_is_arm(move->limb) ? far : 0);
 }
+// So that the limb never snaps straight on its way.
+static ob_vec3 within_reach(const ob_climber *self, const ob_bones *bones, ob_limb limb,
+                            ob_vec3 point)
+{
+    ob_transform frame = ob_climber_frame(self);
+    ob_vec3 root = bones->at[ob_limb_bone(limb, OB_LIMB_ROOT)].place;
+    ob_vec3 span = ob_sub(ob_transform_point_back(&frame, point), root);
+    float most =
+        ob_max(OB_WITHIN_REACH, ob_min(ob_limb_extension(self, bones, limb), 1) - self->step) *
+        ob_figure_limb_length(self->figure, limb);
+
+    if (ob_length(span) <= most) {
+        return point;
+    }
+    return ob_transform_point(&frame, ob_add(root, ob_vec3_capped(span, most)));
+}
+
 static void continue_move(const ob_climber *self, const ob_bones *bones, ob_random *random)
 {
     ob_ascent *ascent = &self->state->ascent;
     ob_move *move = &ascent->move;
     float duration = self->settings->move_time * (move->hold != OB_NONE ? 1 : 0.7f);
 
+    ob_effector *effector = &self->state->effectors[move->limb];
+
     if (move->progress >= 1) {
-        bool arrived = ob_limb_extension(self, bones, move->limb) < 0.97f;
+        bool arrived = ob_vec3_equal(effector->target, move->to);
 
         if (arrived || (move->progress - 1) * duration > PATIENCE) {
             end_move(self, arrived, random);
@@ -99,8 +121,10 @@ static void continue_move(const ob_climber *self, const ob_bones *bones, ob_rand
     float arc = 4 * along * (1 - along) * 0.08f * self->unit;
     ob_vec3 away = way_round(self, move);
 
-    self->state->effectors[move->limb].target =
-        ob_add_scaled(ob_mix(move->from, move->to, along), away, arc);
+    ob_vec3 point =
+        along < 1 ? ob_add_scaled(ob_mix(move->from, move->to, along), away, arc) : move->to;
+
+    effector->target = within_reach(self, bones, move->limb, point);
     ascent->intent = ob_mix(move->centre_from, move->centre_to, along);
 }
 
@@ -114,7 +138,7 @@ static void dangle(const ob_climber *self, const ob_bones *bones, ob_limb limb)
                                 ob_figure_limb_length(self->figure, limb));
 
     effector->target =
-        ob_mix(effector->target, ob_transform_point(&frame, end), ob_climber_ease(self, 0.15f));
+        ob_mix(effector->target, ob_transform_point(&frame, end), ob_climber_ease(self, 0.25f));
 }
 
 // A hand holds on to thin air only while nothing else holds. A limb that an edit has left far from
@@ -129,8 +153,7 @@ static void mind_limb(const ob_climber *self, const ob_bones *bones, ob_limb lim
 
     if (needless ||
         (ob_limb_extension(self, bones, limb) > 1.2f && ob_climber_grip_count(self) > 1)) {
-        effector->grips = false;
-        effector->hold = OB_NONE;
+        ob_effector_release(effector);
     }
     if (!effector->grips) {
         dangle(self, bones, limb);

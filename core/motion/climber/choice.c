@@ -1,11 +1,12 @@
 // Each limb aims half a stride beyond where it would be at ease among the other three, and takes
-// the hold nearest to that which leaves a hang that fits. Every move gains height, so none is
-// undone.
+// the hold nearest to that which leaves a hang that fits. Short of a dead end every move
+// gains height, so none is undone.
 #include "motion/climber/choice.h"
 
 #include "motion/climber/hang.h"
 
 #define STEP 0.3f // on the ground
+#define TRIES 10  // at one dead end
 
 static const ob_limb order[OB_LIMB_COUNT] = {OB_LEFT_ARM, OB_RIGHT_LEG, OB_RIGHT_ARM, OB_LEFT_LEG};
 static const ob_move no_move = {.limb = OB_NONE, .hold = OB_NONE};
@@ -13,9 +14,10 @@ static const ob_move no_move = {.limb = OB_NONE, .hold = OB_NONE};
 typedef struct chooser {
     const ob_climber *climber;
     ob_hang hang;
-    float way;      // 1 up, or -1 down
-    ob_vec3 whim;   // so that no two ascents are alike
-    bool desperate; // any gain will do, and two limbs may share a hold
+    float way; // 1 up, or -1 down
+    float least_gain;
+    ob_vec3 whim; // so that no two ascents are alike
+
 } chooser;
 
 ob_vec3 ob_end_on_hold(const ob_climber *self, ob_limb limb, ob_vec3 hold)
@@ -42,6 +44,7 @@ static ob_move move_to(const ob_hang *hang, ob_limb limb, uint32_t hold, ob_vec3
     return (ob_move){
         .limb = limb,
         .hold = hold,
+        .freed = OB_NONE,
         .to = ob_transform_point(&hang->space, hang->ends[limb]),
         .centre_to = ob_transform_point(&hang->space, centre),
     };
@@ -50,7 +53,8 @@ static ob_move move_to(const ob_hang *hang, ob_limb limb, uint32_t hold, ob_vec3
 static bool is_free(const chooser *self, ob_limb limb, uint32_t hold)
 {
     for (ob_limb other = 0; other < OB_LIMB_COUNT; other++) {
-        if (effector_of(self, other)->hold == hold && !(self->desperate && other == (limb ^ 1))) {
+        if (effector_of(self, other)->hold == hold &&
+            !(self->hang.strained && other == (limb ^ 1))) {
             return false;
         }
     }
@@ -65,7 +69,7 @@ static ob_vec3 end_on(const chooser *self, ob_limb limb, uint32_t hold, ob_vec3 
     ob_vec3 end = ob_hang_point(&self->hang, ob_add(place, offset));
     float side = ob_hang_side(&self->hang, limb);
 
-    if (self->desperate && self->hang.counts[limb ^ 1]) {
+    if (self->hang.strained && self->hang.counts[limb ^ 1]) {
         float lack = 0.07f * climber->unit - side * (end.x - self->hang.ends[limb ^ 1].x);
 
         end.x += lack < 0.15f * climber->unit ? side * ob_max(lack, 0) : 0;
@@ -78,6 +82,7 @@ static float flat_distance(ob_vec3 a, ob_vec3 b)
     return ob_length((ob_vec3){a.x - b.x, a.y - b.y, 0});
 }
 
+// It stands up on its legs to reach, and hangs on its arms to move a foot.
 static ob_move best_move(const chooser *self, ob_limb limb)
 {
     const ob_climber *climber = self->climber;
@@ -85,6 +90,7 @@ static ob_move best_move(const chooser *self, ob_limb limb)
     ob_vec3 offset = ob_sub(ob_end_on_hold(climber, limb, origin), origin);
     ob_vec3 present = self->hang.ends[limb];
     ob_vec3 aim = ob_add(ob_hang_middle(&self->hang, limb), self->hang.easy[limb]);
+    float lift = (ob_limb_is_arm(limb) ? 0.1f : -0.02f) * climber->unit;
     bool placed = is_on_hold(self, limb);
     ob_hang trial = self->hang;
     ob_move best = no_move;
@@ -93,15 +99,15 @@ static ob_move best_move(const chooser *self, ob_limb limb)
     aim.y += self->way * climber->settings->stride * climber->unit / 2;
     trial.counts[limb] = true;
 
-    float nearest = placed && !self->desperate ? flat_distance(present, aim) : climber->unit;
+    float nearest = placed && !self->hang.strained ? flat_distance(present, aim) : climber->unit;
     for (uint32_t hold = 0; hold < climber->settings->holds.count; hold++) {
         ob_vec3 end = end_on(self, limb, hold, offset);
-        bool gains = !placed || self->way * (end.y - present.y) > 0.02f * climber->unit;
+        bool gains = !placed || self->way * (end.y - present.y) > self->least_gain * climber->unit;
         ob_vec3 centre;
 
         trial.ends[limb] = end;
         if (gains && flat_distance(end, aim) < nearest && is_free(self, limb, hold) &&
-            ob_hang_fit(&trial, &centre)) {
+            ob_hang_fit(&trial, lift, &centre)) {
             nearest = flat_distance(end, aim);
             best = move_to(&trial, limb, hold, centre);
         }
@@ -189,7 +195,7 @@ static ob_vec3 way_to_wall(const chooser *self, ob_vec3 feet)
 
     float margin = ob_min(0.3f * climber->unit, (left - right) / 2);
     ob_vec3 base = {ob_clamp(feet.x, right + margin, left - margin), feet.y,
-                    self->hang.depth - 0.03f * climber->unit};
+                    self->hang.depth - 0.06f * climber->unit};
     ob_vec3 way = ob_rotate(self->hang.space.rotation, ob_sub(base, feet));
 
     way.y = 0;
@@ -225,10 +231,51 @@ static ob_move step_to_wall(const chooser *self)
     return move_to(&trial, leg, OB_NONE, centre);
 }
 
+// With nothing easy left, any gain will do, and two limbs may share a hold. The last resort is to
+// let the trailing foot go.
+static ob_move hard_move(chooser *self)
+{
+    self->hang.strained = true;
+
+    ob_move move = first_move(self);
+    const ob_vec3 *feet = &self->hang.ends[OB_LEFT_LEG];
+    ob_limb trailing = self->way * feet[0].y < self->way * feet[1].y ? OB_LEFT_LEG : OB_RIGHT_LEG;
+
+    if (move.limb != OB_NONE || ob_climber_grip_count(self->climber) < OB_LIMB_COUNT) {
+        return move;
+    }
+    self->hang.counts[trailing] = false;
+    move = first_move(self);
+    self->hang.counts[trailing] = true;
+    move.freed = trailing;
+    return move;
+}
+
+// At a dead end, a limb goes sideways or back, which may open a way for the others.
+static ob_move shuffle(chooser *self, ob_random *random)
+{
+    ob_climber_state *state = self->climber->state;
+    ob_ascent *ascent = &state->ascent;
+    float unit = self->climber->unit;
+
+    if (fabsf(state->body.position.y - ascent->dead_end) > 0.7f * unit) {
+        ascent->dead_end = state->body.position.y;
+        ascent->tries = 0;
+    }
+    if (ascent->tries >= TRIES) {
+        return no_move;
+    }
+    ascent->tries++;
+    ascent->turn = ob_random_below(random, OB_LIMB_COUNT);
+    self->whim.x = ob_random_between(random, -0.4f, 0.4f) * unit;
+    self->least_gain = -0.5f;
+    return first_move(self);
+}
+
 ob_move ob_choose_move(const ob_climber *climber, ob_random *random)
 {
     ob_ascent *ascent = &climber->state->ascent;
-    chooser self = {climber, ob_hang_of(climber), ascent->descending ? -1 : 1, OB_ZERO, false};
+    chooser self = {climber, ob_hang_of(climber), ascent->descending ? -1 : 1, 0.02f, OB_ZERO};
 
     self.whim.x = ob_random_between(random, -0.08f, 0.08f) * climber->unit;
     self.whim.y = ob_random_between(random, -0.04f, 0.04f) * climber->unit;
@@ -238,8 +285,8 @@ ob_move ob_choose_move(const ob_climber *climber, ob_random *random)
         move = first_move(&self);
     }
     if (move.limb == OB_NONE && !ob_climber_is_steered(climber) && has_more(&self)) {
-        self.desperate = true;
-        move = first_move(&self);
+        move = hard_move(&self);
+        move = move.limb == OB_NONE ? shuffle(&self, random) : move;
     }
     for (uint32_t i = 0; i < OB_LIMB_COUNT; i++) {
         ascent->turn = order[i] == move.limb ? (i + 1) % OB_LIMB_COUNT : ascent->turn;

@@ -5,6 +5,9 @@
 #include "motion/climber/wall.h"
 #include "motion/doll/doll.h"
 
+// The extension at which a limb can take hold.
+#define OB_WITHIN_REACH 0.98f
+
 typedef struct ob_climber_settings {
     ob_point_list holds;
     bool automatic;
@@ -52,10 +55,18 @@ typedef struct ob_effector {
     float closed;  // follows `grips`, from 0 to 1
 } ob_effector;
 
+static inline void ob_effector_release(ob_effector *effector)
+{
+    effector->grips = false;
+    effector->anchored = false;
+    effector->hold = OB_NONE;
+}
+
 // One limb's way to its next hold, and the body's to where it will hang then.
 typedef struct ob_move {
-    uint32_t limb; // or OB_NONE
-    uint32_t hold; // or OB_NONE, for a step on the ground
+    uint32_t limb;  // or OB_NONE
+    uint32_t hold;  // or OB_NONE, for a step on the ground
+    uint32_t freed; // a foot that has to let go for it, or OB_NONE
     ob_vec3 from, to;
     ob_vec3 centre_from, centre_to;
     float progress; // past 1, the limb is waiting for the body
@@ -68,6 +79,10 @@ typedef struct ob_ascent {
     uint32_t refused; // the last hold that turned out to be too far, or OB_NONE
     bool descending;
     bool idle; // it found no move to make
+
+    // The height at which it last came to a dead end, and how often it has tried to get past.
+    float dead_end;
+    uint32_t tries;
 
     // Where the muscles mean to bring the body, and how much they have their way, from 0 to 1.
     ob_vec3 intent;

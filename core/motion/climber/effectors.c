@@ -32,8 +32,7 @@ void ob_effectors_input(const ob_climber *self, const ob_input *input)
         state->watched = input->limb;
     }
     if (!effector->grips) {
-        effector->anchored = false;
-        effector->hold = OB_NONE;
+        ob_effector_release(effector);
     }
 }
 
@@ -98,7 +97,7 @@ void ob_effectors_follow(const ob_climber *self, const ob_bones *bones)
 {
     for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
         ob_effector *effector = &self->state->effectors[limb];
-        float most = effector->anchored ? 1.1f : 0.97f;
+        float most = effector->anchored ? 1.1f : OB_WITHIN_REACH;
         float change = (effector->grips ? 1 : -1) * self->step / 0.12f;
 
         effector->anchored = effector->grips && ob_limb_extension(self, bones, limb) < most;

@@ -94,9 +94,9 @@ static void measure_trunk(const surveyor *self)
     figure->chest = self->roles->back_count;
     figure->head = self->roles->spine_count;
     for (uint32_t bone = 0; bone <= figure->head; bone++) {
-        float pitch = bone == 0               ? -0.16f
+        float pitch = bone == 0               ? -0.24f
                       : bone <= figure->chest ? 0.3f / (float)figure->chest
-                                              : -0.14f / (float)(figure->head - figure->chest);
+                                              : -0.06f / (float)(figure->head - figure->chest);
 
         assign(self, bone == 0 ? self->roles->pelvis : self->roles->spine[bone - 1], bone);
         figure->keys[bone][OB_STRETCHED] = OB_QUAT_IDENTITY;
@@ -112,9 +112,10 @@ static void measure_bumpers(const surveyor *self)
     for (int i = 0; i < OB_BUMPERS; i++) {
         uint32_t joint = bones[i] == 0 ? self->roles->pelvis : self->roles->spine[bones[i] - 1];
         float depth = self->fronts[joint] - figure->places[bones[i]].z;
+        float radius = ob_clamp(1.25f * depth, 0.16f * figure->stature, 0.3f * figure->stature);
 
-        figure->bumpers[i] = (ob_bumper){
-            bones[i], ob_clamp(1.25f * depth, 0.14f * figure->stature, 0.3f * figure->stature)};
+        figure->bumpers[i] =
+            (ob_bumper){bones[i], bones[i] == figure->head ? 0.6f * radius : 0, radius};
     }
 }
 
@@ -163,15 +164,19 @@ static void measure_foot(const surveyor *self, ob_limb which)
 
 static void measure_fingers(const surveyor *self, ob_limb which, ob_quat hand)
 {
-    static const float thumb[OB_DIGIT_JOINTS][2] = {{0, 0.15f}, {0, 0.3f}, {0.05f, 0.4f}};
+    static const float thumb[OB_DIGIT_JOINTS][2] = {{0, 0}, {0, 0.2f}, {0.05f, 0.35f}};
     static const float finger[OB_DIGIT_JOINTS][2] = {{0, 0.6f}, {0.15f, 0.95f}, {0.1f, 0.55f}};
 
     for (int digit = 0; digit < OB_DIGITS; digit++) {
         const uint32_t *joints = self->roles->limbs[which].digits[digit];
-        ob_vec3 along = joints[1] != OB_NONE
-                            ? ob_sub(place_of(self, joints[1]), place_of(self, joints[0]))
-                            : ob_rotate(hand, OB_AXIS_X);
+        uint32_t last = joints[2] != OB_NONE ? joints[2] : joints[1];
+        ob_vec3 along = last != OB_NONE ? ob_sub(place_of(self, last), place_of(self, joints[0]))
+                                        : ob_rotate(hand, OB_AXIS_X);
         ob_vec3 axis = ob_cross(along, ob_rotate(hand, OB_AXIS_Y));
+
+        // A thumb that rests opposite the palm is raised, or it would stick into the wall.
+        float droop =
+            ob_max(0, ob_dot(ob_normalize(along, OB_ZERO), ob_rotate(hand, OB_AXIS_Y)) - 0.15f);
 
         for (int i = 0; i < OB_DIGIT_JOINTS && joints[i] != OB_NONE; i++) {
             ob_figure_joint *joint = &self->figure->joints[joints[i]];
@@ -182,8 +187,9 @@ static void measure_fingers(const surveyor *self, ob_limb which, ob_quat hand)
             ob_matrix_invert(parent, &inward);
             joint->curl_axis = ob_scale(ob_normalize(ob_matrix_direction(&inward, axis), OB_AXIS_X),
                                         ob_matrix_mirrors(parent) ? -1 : 1);
-            joint->curls[0] = (digit == 0 ? thumb : finger)[i][0];
-            joint->curls[1] = (digit == 0 ? thumb : finger)[i][1];
+            for (int k = 0; k < 2; k++) {
+                joint->curls[k] = (digit == 0 ? thumb : finger)[i][k] - (i == 0 ? 1.3f * droop : 0);
+            }
         }
     }
 }
@@ -207,7 +213,7 @@ static void measure_hand(const surveyor *self, ob_limb which)
     }
     arm->frames[OB_LIMB_END] = ob_bone_frame(palm, ob_scale(ob_cross(palm, thumbward), arm->side));
     arm->rise = -0.7f * ob_length(palm);
-    arm->standoff = 0.1f * self->figure->stature;
+    arm->standoff = ob_max(0.1f * self->figure->stature, 1.1f * ob_length(palm));
     measure_fingers(self, which, arm->frames[OB_LIMB_END]);
 }
 

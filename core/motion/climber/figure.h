@@ -44,8 +44,8 @@ typedef struct ob_figure_joint {
     uint32_t bone; // that carries it; or OB_NONE, and then it follows its parent
     float twist;   // the share of the hand's that it takes, if it lies along a forearm
 
-    ob_vec3 curl_axis; // of a finger's joint, in its parent's space
-    float curls[2];    // open and closed; both 0 for any other joint
+    ob_vec3 curl_axis; // of a finger's joint, in its parent's space; zero for any other
+    float curls[2];    // radians, open and closed
 
     bool keyed;                 // a key pose of the document's turns it
     ob_quat keys[OB_KEY_POSES]; // relative to its parent
@@ -54,6 +54,7 @@ typedef struct ob_figure_joint {
 // A ball that keeps a part of the trunk off the wall.
 typedef struct ob_bumper {
     uint32_t bone;
+    float rise; // of its centre above the bone's joint
     float radius;
 } ob_bumper;
 

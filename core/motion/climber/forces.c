@@ -4,11 +4,12 @@
 // body, so the stops cannot fight each other, and a target that is far off loses against them.
 #include "motion/climber/forces.h"
 
-#define STOP_START 0.96f // of a limb's length
-#define STOP_FORCE 4.0f  // at its full length, and in caps
-#define GYRATION 0.45f   // the radius of a person's, with the limbs
-#define TOP_SPEED 55.0f  // of a person in free fall
-#define WALL_GIVE 0.03f  // over which the wall's push grows to the cap
+#define STOP_START 0.965f // of a limb's length
+#define STOP_FORCE 4.0f   // at its full length, and in caps
+#define GYRATION 0.45f    // the radius of a person's, with the limbs
+#define TOP_SPEED 55.0f   // of a person in free fall
+#define BRACING 3.0f // how many times over balance makes up for buckling
+#define WALL_GIVE 0.03f   // over which the wall's push grows to the cap
 
 // Real gravity would crush a figure that is a centimetre tall, and be lost on one of a hundred
 // metres. Beyond the sizes that people have, forces grow with the figure.
@@ -103,8 +104,10 @@ ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones)
     }
     for (int i = 0; i < OB_BUMPERS; i++) {
         ob_bumper bumper = self->figure->bumpers[i];
+        ob_bone bone = bones->at[bumper.bone];
+        ob_vec3 rise = ob_rotate(bone.turn, (ob_vec3){0, bumper.rise, 0});
 
-        rigging.bumpers[i] = ob_mul(self->stretch, bones->at[bumper.bone].place);
+        rigging.bumpers[i] = ob_mul(self->stretch, ob_add(bone.place, rise));
         rigging.radii[i] = bumper.radius * self->stretch.z;
     }
     rigging.goal = goal_of(self, &rigging);
@@ -116,6 +119,8 @@ typedef struct push {
     ob_vec3 lever, direction;
     float force;
     float stiffness, damping;
+    float strain;   // the force without the damper's
+    float distance; // to where it comes from
 } push;
 
 static float speed_along(const push *self, const ob_body_state *body)
@@ -148,13 +153,25 @@ static push pull_of(const ob_rigging *rigging, const ob_spring *spring, const ob
     push self = {
         .lever = lever,
         .direction = ob_scale(span, 1 / ob_max(distance, 0.1f * spring->length)),
+        .distance = ob_max(distance, 0.25f * spring->length),
         .stiffness = rigging->stiffness + (stopped > 0 ? spring->cap / stop_width : 0),
         .damping = rigging->damping * (1 + 2 * ob_min(4 * stopped, 1)),
     };
 
-    force = ob_clamp(force, -spring->cap, spring->cap) - self.damping * speed_along(&self, body);
-    self.force = ob_clamp(force, -spring->cap, spring->cap);
+    self.strain = ob_clamp(force, -spring->cap, spring->cap);
+    self.force =
+        ob_clamp(self.strain - self.damping * speed_along(&self, body), -spring->cap, spring->cap);
     return self;
+}
+
+// A limb that pushes is a strut on a ball joint, and would throw the body off to the side.
+static void add_buckling(ob_loads *loads, const push *limb)
+{
+    float buckling = ob_max(0, -limb->strain) / limb->distance;
+    float crushing = ob_max(0, -limb->strain * ob_dot(limb->direction, limb->lever));
+
+    loads->buckling += buckling;
+    loads->toppling += crushing + buckling * ob_dot(limb->lever, limb->lever);
 }
 
 static void add_wall(ob_loads *loads, const ob_rigging *rigging, const ob_body_state *body, int i)
@@ -174,14 +191,16 @@ static void add_wall(ob_loads *loads, const ob_rigging *rigging, const ob_body_s
 }
 
 // Two critically damped springs: one turns it upright, and one centres it, though not in height.
+// Each is stiffened against buckling, or a cramped body would creep on for seconds.
 static void add_balance(ob_loads *loads, const ob_rigging *rigging, const ob_body_state *body)
 {
     float turning = rigging->upright_rate;
     float centring = rigging->centring_rate;
-    float fastest = ob_max(turning, centring);
+    float righting = turning * turning + BRACING * loads->toppling / rigging->inertia;
+    float steadying = centring * centring + BRACING * loads->buckling;
     ob_quat turn = ob_quat_mul(rigging->upright, ob_quat_inverse(body->rotation));
     ob_vec3 tilt = ob_scale((ob_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -2 : 2);
-    ob_vec3 torque = ob_add_scaled(ob_scale(tilt, turning * turning), body->spin, -2 * turning);
+    ob_vec3 torque = ob_add_scaled(ob_scale(tilt, righting), body->spin, -2 * turning);
 
     ob_vec3 up = ob_rotate(rigging->upright, OB_AXIS_Y);
     ob_vec3 error = ob_sub(rigging->goal, body->position);
@@ -190,13 +209,13 @@ static void add_balance(ob_loads *loads, const ob_rigging *rigging, const ob_bod
     error = ob_add_scaled(error, up, -ob_dot(error, up));
     error = ob_scale(error, rigging->unit / ob_max(ob_length(error), rigging->unit));
 
-    ob_vec3 force = ob_add_scaled(ob_scale(error, centring * centring), drift, -2 * centring);
+    ob_vec3 force = ob_add_scaled(ob_scale(error, steadying), drift, -2 * centring);
     loads->balance_force = ob_scale(force, rigging->assist);
     loads->balance_torque = ob_scale(torque, rigging->assist * rigging->inertia);
     loads->force = ob_add(loads->force, loads->balance_force);
     loads->torque = ob_add(loads->torque, loads->balance_torque);
-    loads->stiffness += rigging->assist * fastest * fastest;
-    loads->damping += rigging->assist * 2 * fastest;
+    loads->stiffness += rigging->assist * ob_max(righting, steadying);
+    loads->damping += rigging->assist * 2 * ob_max(turning, centring);
 }
 
 ob_loads ob_rigging_loads(const ob_rigging *rigging, const ob_body_state *body)
@@ -208,6 +227,7 @@ ob_loads ob_rigging_loads(const ob_rigging *rigging, const ob_body_state *body)
             push pull = pull_of(rigging, &rigging->springs[limb], body);
 
             loads.limbs[limb] = add_push(&loads, &pull, rigging->inertia);
+            add_buckling(&loads, &pull);
         }
     }
     for (int i = 0; rigging->wall.exists && i < OB_BUMPERS; i++) {

@@ -11,6 +11,9 @@ typedef struct ob_loads {
 
     // Bounds on how fast the body's acceleration changes with its place and with its velocity.
     float stiffness, damping;
+
+    // How fast the limbs' push grows as the body slips aside, and its torque as the body tips over.
+    float buckling, toppling;
 } ob_loads;
 
 ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones);

@@ -2,13 +2,20 @@
 
 #include "motion/climber/forces.h"
 
-// Extensions. The longest leaves room for the sag and the sway that a plan does not know of.
-#define LONGEST 0.93f
-#define SHORTEST_ARM 0.36f
-#define SHORTEST_LEG 0.5f
+// In shares of a limb's length. The longest leaves room for the sway that a plan does not know of.
+typedef struct range {
+    float shortest, longest;
+    float inward; // how far a hand may be below its shoulder, or a foot above its hip
+} range;
+
+// For a leg and for an arm; at ease, and strained.
+static const range ranges[2][2] = {
+    {{0.5f, 0.95f, -0.33f}, {0.33f, 0.96f, -0.08f}},
+    {{0.38f, 0.94f, 0.4f}, {0.33f, 0.96f, 0.7f}},
+};
 
 // A climber who is on the move keeps a little further off the wall, to have room for the knees.
-#define LEG_ROOM 0.06f
+#define LEG_ROOM 0.08f
 
 ob_hang ob_hang_of(const ob_climber *climber)
 {
@@ -16,8 +23,7 @@ ob_hang ob_hang_of(const ob_climber *climber)
     ob_hang self = {
         .climber = climber,
         .space = {state->body.position, ob_climber_upright(climber), {1, 1, 1}},
-        .depth = ob_wall_height(&state->wall, state->body.position) -
-                 ob_climber_clearance(climber) - LEG_ROOM * climber->unit,
+        .depth = ob_wall_height(&state->wall, state->body.position) - ob_climber_clearance(climber),
     };
 
     for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
@@ -26,12 +32,17 @@ ob_hang ob_hang_of(const ob_climber *climber)
 
         self.counts[limb] = effector->grips && (effector->anchored || !effector->taken);
         self.ends[limb] = ob_hang_point(&self, ob_climber_end(climber, limb));
+        // An arm is at its longest overhead, and then the shoulder is raised.
+        if (climber->figure->limbs[limb].has_clavicle) {
+            root.y +=
+                0.25f * fabsf(root.x - climber->figure->places[ob_limb_bone(limb, OB_CLAVICLE)].x);
+        }
         self.roots[limb] = ob_mul(climber->stretch, root);
 
         float side = ob_hang_side(&self, limb);
         ob_vec3 easy = ob_limb_is_arm(limb)
-                           ? (ob_vec3){0.22f * side, 1.05f * climber->settings->arm_rest, 0}
-                           : (ob_vec3){0.14f * side, -0.83f * climber->settings->leg_rest, 0};
+                           ? (ob_vec3){0.22f * side, 1.15f * climber->settings->arm_rest, 0}
+                           : (ob_vec3){0.14f * side, -0.89f * climber->settings->leg_rest, 0};
         if (!ob_limb_is_arm(limb) && effector->hold == OB_NONE) {
             easy.y = -1; // on the ground it stands as tall as it can
         }
@@ -51,26 +62,31 @@ ob_vec3 ob_hang_middle(const ob_hang *self, uint32_t but)
             middle = ob_mix(middle, ob_sub(self->ends[limb], self->easy[limb]), 1 / ++count);
         }
     }
-    middle.z = ob_min(middle.z, self->depth);
+    middle.z =
+        ob_min(middle.z, self->depth - (self->strained ? 0 : LEG_ROOM * self->climber->unit));
     return middle;
 }
 
-// Moves the centre along the wall until the limb is neither too long nor too short. Returns by how
+// Moves the centre until the limb is neither too long nor too short. Returns by how
 // much it was, over its length.
 static float ease_limb(const ob_hang *self, ob_limb limb, ob_vec3 *centre)
 {
     float length = ob_climber_limb_length(self->climber, limb);
-    float shortest = ob_limb_is_arm(limb) ? SHORTEST_ARM : SHORTEST_LEG;
+    range allowed = ranges[ob_limb_is_arm(limb)][self->strained];
     ob_vec3 span = ob_sub(self->ends[limb], ob_add(*centre, self->roots[limb]));
     float distance = ob_length(span);
-    float excess = distance - ob_clamp(distance, shortest * length, LONGEST * length);
+    float excess =
+        distance - ob_clamp(distance, allowed.shortest * length, allowed.longest * length);
     ob_vec3 along = ob_normalize((ob_vec3){span.x, span.y, 0}, OB_AXIS_Y);
+
+    // A limb that is cramped makes room by pushing the body off the wall, as well as along it.
+    along = excess < 0 && self->strained ? ob_normalize(span, along) : along;
 
     *centre = ob_add_scaled(*centre, along, excess);
     return fabsf(excess) / length;
 }
 
-// A hand is not below the waist, a foot not above the knee's highest, and neither far across.
+// Not too near the waist, and not across the middle or its fellow.
 static bool is_natural(const ob_hang *self, ob_limb limb, ob_vec3 centre)
 {
     ob_vec3 span = ob_sub(self->ends[limb], ob_add(centre, self->roots[limb]));
@@ -81,18 +97,19 @@ static bool is_natural(const ob_hang *self, ob_limb limb, ob_vec3 centre)
     if (self->climber->state->effectors[limb].taken) {
         return true;
     }
-    return (ob_limb_is_arm(limb) ? span.y > -0.45f * length : span.y < -0.33f * length) &&
+    return (ob_limb_is_arm(limb) ? -span.y : span.y) <
+               ranges[ob_limb_is_arm(limb)][self->strained].inward * length &&
            side * (self->ends[limb].x - centre.x) > -0.1f * length &&
            (!self->counts[limb ^ 1] || apart > 0.05f * self->climber->unit);
 }
 
-bool ob_hang_fit(const ob_hang *self, ob_vec3 *centre)
+bool ob_hang_fit(const ob_hang *self, float lift, ob_vec3 *centre)
 {
     const float tolerance = 0.005f;
     float worst = INFINITY;
 
-    *centre = ob_hang_middle(self, OB_NONE);
-    for (int round = 0; round < 8 && worst > tolerance; round++) {
+    *centre = ob_add_scaled(ob_hang_middle(self, OB_NONE), OB_AXIS_Y, lift);
+    for (int round = 0; round < 12 && worst > tolerance; round++) {
         worst = 0;
         for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
             worst = self->counts[limb] ? ob_max(worst, ease_limb(self, limb, centre)) : worst;

@@ -9,6 +9,7 @@
 typedef struct ob_hang {
     const ob_climber *climber;
     ob_transform space; // to the world's
+    bool strained;      // it will fold and stretch as far as a person can
     float depth;        // the largest z that the body may have
 
     bool counts[OB_LIMB_COUNT];
@@ -23,9 +24,9 @@ ob_hang ob_hang_of(const ob_climber *climber);
 // Where the body is most at ease between the limbs that count, leaving out `but` (or OB_NONE).
 ob_vec3 ob_hang_middle(const ob_hang *self, uint32_t but);
 
-// The place nearest to that from which every limb can reach. False if there is none, or if the
-// limbs would be cramped or crossed there.
-bool ob_hang_fit(const ob_hang *self, ob_vec3 *centre);
+// The place nearest to `lift` above that from which every limb can reach. False if there is none,
+// or if the limbs would be cramped or crossed there.
+bool ob_hang_fit(const ob_hang *self, float lift, ob_vec3 *centre);
 
 static inline float ob_hang_side(const ob_hang *self, ob_limb limb)
 {

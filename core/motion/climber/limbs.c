@@ -17,21 +17,31 @@ typedef struct limb {
 
     ob_wall wall;
     ob_quat upright;
-    float pressed; // how much the wall or the ground decides how its end is turned, from 0 to 1
-    float near_wall;
+
+    // From 0 to 1.
+    float hemmed;    // how near its root is to the wall
+    float near_wall; // and its end
+    float pressed;   // how much the wall or the ground decides how its end is turned
 } limb;
 
 // The pole is carried from a typical pose along the shortest arc. So it is continuous everywhere
-// but opposite to that pose, where no limb can point.
+// but opposite to that pose, where no limb can point. At a wall, a limb that reaches across the
+// body keeps its elbow or knee to the outside.
 static ob_vec3 natural_pole(const limb *self)
 {
     float side = self->measures->side;
     ob_vec3 typical = self->is_arm ? (ob_vec3){0.6f * side, 0, 0.8f} : (ob_vec3){0, -0.8f, 0.6f};
     ob_vec3 pole = self->is_arm ? (ob_vec3){0.36f * side, -0.89f, -0.27f}
-                                : (ob_vec3){(0.15f + 0.5f * self->near_wall) * side, 0.6f, 0.8f};
+                                : (ob_vec3){(0.12f + 0.5f * self->hemmed) * side, 0.6f, 0.8f};
     ob_quat swing = ob_quat_between(ob_rotate(self->root.turn, typical), self->axis);
 
-    return ob_across(ob_rotate(swing, ob_rotate(self->root.turn, pole)), self->axis);
+    ob_vec3 outward = ob_rotate(self->root.turn, (ob_vec3){side, 0, 0});
+    float across = ob_max(0, (self->is_arm ? 0.2f : 0) - ob_dot(self->axis, outward));
+
+    pole = ob_rotate(swing, ob_rotate(self->root.turn, pole));
+    return ob_across(
+        ob_add_scaled(pole, outward, (self->is_arm ? 1.5f : 3) * across * self->hemmed),
+        self->axis);
 }
 
 // Swings the elbow or knee outward, just far enough to keep it `margin` off the wall, and never
@@ -40,7 +50,14 @@ static ob_vec3 clear_of_wall(const limb *self, ob_vec3 pole, float margin)
 {
     ob_vec3 centre = ob_add_scaled(self->root.place, self->axis, self->fold.along);
     ob_vec3 away = ob_across(self->wall.normal, self->axis);
+    ob_vec3 flat = ob_cross(self->axis, away);
     float sweep = self->fold.aside * ob_dot(away, self->wall.normal);
+
+    // An elbow may have to pass from one side to the other, and does so by brushing the wall.
+    if (self->is_arm) {
+        margin *= ob_lerp(0.2f, 1, ob_smoothstep(fabsf(ob_dot(pole, flat)) / 0.8f));
+    }
+
     float least =
         ob_min(0, (margin - ob_wall_height(&self->wall, centre)) / ob_max(sweep, 1e-3f * margin));
 
@@ -48,7 +65,6 @@ static ob_vec3 clear_of_wall(const limb *self, ob_vec3 pole, float margin)
         return pole;
     }
 
-    ob_vec3 flat = ob_cross(self->axis, away);
     float rest = copysignf(sqrtf(ob_max(0, 1 - least * least)), ob_dot(pole, flat));
     return ob_add_scaled(ob_scale(away, least), flat, rest);
 }
@@ -107,6 +123,7 @@ static limb limb_of(const ob_climber *climber, const ob_bones *bones, ob_limb wh
     ob_vec3 span = ob_sub(bones->ends[which], root.place);
     float gap = ob_wall_height(wall, ob_climber_end(climber, which)) -
                 measures->standoff * climber->stretch.z;
+    float room = ob_wall_height(wall, ob_transform_point(&frame, root.place)) / climber->unit;
     float near_wall = 1 - ob_smoothstep(gap / (0.3f * climber->unit));
 
     if (climber->stretch.x < 0) {
@@ -121,6 +138,7 @@ static limb limb_of(const ob_climber *climber, const ob_bones *bones, ob_limb wh
         .wall = {wall->exists, ob_transform_point_back(&frame, wall->point),
                  ob_normalize(ob_mul(frame.scale, ob_rotate(inward, wall->normal)), OB_ZERO)},
         .upright = upright,
+        .hemmed = 1 - ob_smoothstep((room - 0.4f) / 0.25f),
         .pressed = ob_max(near_wall, climber->state->effectors[which].closed),
         .near_wall = near_wall,
     };

@@ -46,6 +46,8 @@ static void archive_ascent(ob_archive *archive, ob_ascent *ascent, uint32_t hold
     archive_index(archive, &ascent->refused, hold_count);
     ob_archive_bool(archive, &ascent->descending);
     ob_archive_bool(archive, &ascent->idle);
+    ob_archive_float(archive, &ascent->dead_end);
+    ob_archive_u32(archive, &ascent->tries);
     ob_archive_vec3(archive, &ascent->intent);
     ob_archive_float(archive, &ascent->resolve);
 }

@@ -72,7 +72,7 @@ void ob_skeleton_pose(const ob_climber *self, const ob_rig *rig, const ob_pose *
             ob_matrix wanted = wanted_for(figure, &posed, joint);
 
             place_joint(local, parent, &wanted);
-        } else if (joint->curls[1] > 0 && self->settings->fingers) {
+        } else if (self->settings->fingers && !ob_vec3_equal(joint->curl_axis, OB_ZERO)) {
             local->rotation = curled(self, rig, i);
         } else if (joint->keyed && self->settings->key_poses) {
             local->rotation = ob_quat_mix(joint->keys[OB_STRETCHED], joint->keys[OB_CROUCHED],
