@@ -875,7 +875,7 @@ components:
         type:
           enum:
             [number, integer, boolean, choice, vector, points, entity, windows, clip, colliders,
-             joints, curve, lifetime]
+             joints, curve, lifetime, place, roles, pose]
         required: { type: boolean }
         help: { type: string }
         unit: { type: string }
@@ -1005,6 +1005,18 @@ components:
         teleport: { type: boolean, description: Clients do not blend across the new pose. }
         "on": { type: boolean, description: Switches a cleaner. }
         gulp: { type: boolean, description: Starts a bulge down a hose. }
+        limp: { type: boolean, description: "Collapses a ragdoll, or blends it back." }
+        limb:
+          enum: [left_hand, right_hand, left_foot, right_foot]
+          description: A climber's. It comes with at least one of `target`, `grip` and `auto`.
+        target:
+          $ref: "#/components/schemas/Vector"
+          description: Takes the limb over, and moves its effector. In world space.
+        grip: { type: boolean, description: "Takes the limb over, and holds on or lets go." }
+        auto:
+          type: boolean
+          description: True hands the limb back to the automatic climber; false takes it over.
+      dependentRequired: { target: [limb], grip: [limb], auto: [limb] }
 
     Input:
       type: object
@@ -1094,6 +1106,23 @@ components:
         cleaner: { $ref: "#/components/schemas/CleanerState" }
         chain: { $ref: "#/components/schemas/ChainState" }
         clips: { type: array, items: { $ref: "#/components/schemas/ClipState" } }
+        ik:
+          type: array
+          description: One for each `two_bone_ik`, in the stack's order.
+          items: { $ref: "#/components/schemas/IkState" }
+        climber: { $ref: "#/components/schemas/ClimberState" }
+        limbs:
+          type: object
+          description: Of a climber.
+          required: [left_hand, right_hand, left_foot, right_foot]
+          additionalProperties: false
+          properties:
+            left_hand: { $ref: "#/components/schemas/LimbState" }
+            right_hand: { $ref: "#/components/schemas/LimbState" }
+            left_foot: { $ref: "#/components/schemas/LimbState" }
+            right_foot: { $ref: "#/components/schemas/LimbState" }
+        springs: { $ref: "#/components/schemas/SpringsState" }
+        ragdoll: { $ref: "#/components/schemas/RagdollState" }
         joints:
           type: object
           description: By name, if the model has a skeleton and no chain bends it.
@@ -1174,6 +1203,108 @@ components:
         name: { type: string }
         time: { type: number, description: On the file's own time axis. }
         weight: { type: number }
+
+    ReachFields:
+      type: object
+      required: [joints, target, reached]
+      properties:
+        joints:
+          type: array
+          description: The names of the root, the middle and the end.
+          items: { type: string }
+          minItems: 3
+          maxItems: 3
+        target: { $ref: "#/components/schemas/Vector" }
+        reached: { type: boolean, description: Whether the end is on the target. }
+
+    IkState:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/ReachFields" }]
+      unevaluatedProperties: false
+
+    LimbState:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/ReachFields" }]
+      required: [grip, auto, hold, root, force]
+      unevaluatedProperties: false
+      properties:
+        grip: { type: boolean }
+        auto: { type: boolean, description: Whether the automatic climber has it. }
+        hold: { type: [integer, "null"], description: The index of the one that it is on. }
+        root:
+          $ref: "#/components/schemas/Vector"
+          description: The shoulder or hip, where its spring acts.
+        force:
+          $ref: "#/components/schemas/Vector"
+          description: Of its spring and damper on the body, for a unit mass.
+
+    ClimberState:
+      type: object
+      required: [phase, body, balance]
+      additionalProperties: false
+      properties:
+        phase: { enum: [holding, climbing, descending, falling, rising] }
+        body:
+          type: object
+          description: The rigid body, which has a unit mass. Its own +Y is up and +Z its front.
+          required: [position, rotation, velocity, spin, force, torque]
+          additionalProperties: false
+          properties:
+            position:
+              $ref: "#/components/schemas/Vector"
+              description: Of the centre of mass.
+            rotation: { $ref: "#/components/schemas/Rotation" }
+            velocity: { $ref: "#/components/schemas/Vector" }
+            spin:
+              $ref: "#/components/schemas/Vector"
+              description: In radians a second.
+            force:
+              $ref: "#/components/schemas/Vector"
+              description: The sum of its weight, the limbs, balance and the wall.
+            torque: { $ref: "#/components/schemas/Vector" }
+        balance:
+          type: object
+          description: Its share of the body's force and torque.
+          required: [force, torque]
+          additionalProperties: false
+          properties:
+            force: { $ref: "#/components/schemas/Vector" }
+            torque: { $ref: "#/components/schemas/Vector" }
+        wall:
+          type: object
+          description: The plane that it faces, if there is one.
+          required: [point, normal]
+          additionalProperties: false
+          properties:
+            point: { $ref: "#/components/schemas/Vector" }
+            normal: { $ref: "#/components/schemas/Vector" }
+
+    SpringsState:
+      type: object
+      required: [weight, source, swinging]
+      additionalProperties: false
+      properties:
+        weight: { type: number }
+        source:
+          enum: [bodies, spring_bones, skeleton, null]
+          description: What it was built from; null if nothing swings.
+        swinging:
+          $ref: "#/components/schemas/Count"
+          description: How many bodies do.
+
+    RagdollState:
+      type: object
+      required: [limp, weight, resting, center, source, bodies]
+      additionalProperties: false
+      properties:
+        limp: { type: boolean }
+        weight: { type: number, description: How much of the physics shows now. }
+        resting: { type: boolean }
+        center:
+          $ref: "#/components/schemas/Vector"
+          description: Of mass.
+        source: { enum: [bodies, spring_bones, skeleton], description: What it was built from. }
+        bodies: { $ref: "#/components/schemas/Count" }
 
     FunnelState:
       type: object

@@ -4,7 +4,11 @@
 ob_fold ob_fold_limb(float upper, float lower, float distance)
 {
     double a = upper;
-    double b = lower;
+
+    //
+    // Bones that differ only by rounding would swing through a right angle as the end meets the
+    // root.
+    double b = fabsf(upper - lower) > 1e-5f * upper ? lower : upper;
     double span = fmin(fmax(distance, fabs(a - b)), a + b);
     double along = span > 0 ? (span + (a - b) * (a + b) / span) / 2 : 0;
 

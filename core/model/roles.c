@@ -137,6 +137,12 @@ static uint32_t pelvis_by_shape(ob_role_search *search)
     return best;
 }
 
+static bool carries_arm(const ob_role_search *search, uint32_t joint)
+{
+    return ob_joint_is_under(search->joints, search->found[OB_LEFT_ARM * OB_LIMB_PARTS], joint) ||
+           ob_joint_is_under(search->joints, search->found[OB_RIGHT_ARM * OB_LIMB_PARTS], joint);
+}
+
 // The joint above the shoulders that has the most skin.
 static uint32_t head_by_shape(const ob_role_search *search)
 {
@@ -145,8 +151,9 @@ static uint32_t head_by_shape(const ob_role_search *search)
     uint32_t best = OB_NONE;
 
     for (uint32_t i = 0; i < search->count; i++) {
-        if (search->skin[i] > (best != OB_NONE ? search->skin[best] : 0) &&
-            ob_dot(ob_sub(search->places[i], shoulders), up) > 0 && !is_in_limb(search, i)) {
+        if (search->skin[i] > 0 && (best == OB_NONE || search->skin[i] >= search->skin[best]) &&
+            ob_dot(ob_sub(search->places[i], shoulders), up) > 0 && !is_in_limb(search, i) &&
+            !carries_arm(search, i)) {
             best = i;
         }
     }
@@ -260,7 +267,7 @@ bool ob_roles_find(ob_roles *roles, const ob_model *model, const ob_matrix *fit,
         search.found[role] = chosen != NULL ? chosen[role] : OB_NONE;
     }
     if (search.count == 0) {
-        return ob_fail(error, OB_INVALID_VALUE, "The model has no skeleton.");
+        return check_complete(&search, error);
     }
     search.joints = model->rig->joints;
 

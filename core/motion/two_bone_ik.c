@@ -181,13 +181,12 @@ static ob_vec3 choose_axis(const limb *self, const ik_state *state)
     float hollow = fabsf(ob_length(self->upper) - ob_length(self->lower));
     float distance = ob_length(self->target);
 
-    if (fresh || distance >= hollow) {
+    if (fresh || distance >= hollow || hollow <= 1e-5f * ob_length(self->upper)) {
         return axis;
     }
 
     ob_vec3 normal = ob_cross(axis, last);
-    ob_vec3 pivot =
-        ob_across(ob_length(normal) > 1e-4f ? normal : ob_cross(state->last.bend, last), axis);
+    ob_vec3 pivot = ob_across(ob_length(normal) > 1e-4f ? normal : state->last.bend, axis);
     float lag = lag_allowed(ob_angle_about(pivot, axis, last), 1 - distance / hollow,
                             distance > 0 ? state->catch_up : 0);
 

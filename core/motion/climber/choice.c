@@ -1,4 +1,4 @@
-// Each limb aims half a stride beyond where it would be at ease among the other three, and takes
+// Each limb aims a stride beyond where it would be at ease among the other three, and takes
 // the hold nearest to that which leaves a hang that fits. Short of a dead end every move
 // gains height, so none is undone.
 #include "motion/climber/choice.h"
@@ -96,7 +96,7 @@ static ob_move best_move(const chooser *self, ob_limb limb)
     ob_move best = no_move;
 
     aim = ob_add(aim, self->whim);
-    aim.y += self->way * climber->settings->stride * climber->unit / 2;
+    aim.y += self->way * climber->settings->stride * climber->unit;
     trial.counts[limb] = true;
 
     float nearest = placed && !self->hang.strained ? flat_distance(present, aim) : climber->unit;

@@ -116,7 +116,8 @@ typedef struct ob_rigging {
     float radii[OB_BUMPERS];
 
     float assist, upright_rate, centring_rate;
-    ob_quat upright;
+    ob_vec3 up;    // along the wall
+    ob_quat poise; // the rotation that balance seeks
     ob_vec3 goal;
     float unit;
 } ob_rigging;

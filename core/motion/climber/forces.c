@@ -8,7 +8,7 @@
 #define STOP_FORCE 4.0f   // at its full length, and in caps
 #define GYRATION 0.45f    // the radius of a person's, with the limbs
 #define TOP_SPEED 55.0f   // of a person in free fall
-#define BRACING 3.0f // how many times over balance makes up for buckling
+#define BRACING 3.0f      // how many times over balance makes up for buckling
 #define WALL_GIVE 0.03f   // over which the wall's push grows to the cap
 
 // Real gravity would crush a figure that is a centimetre tall, and be lost on one of a hundred
@@ -45,7 +45,7 @@ static float rest_length(const ob_climber *self, const ob_rigging *rigging, ob_l
     float usual = ob_limb_is_arm(limb) ? self->settings->arm_rest : self->settings->leg_rest;
     float firmness = 0.8f * rigging->stiffness * (float)ob_climber_grip_count(self);
     float sag = ob_min(rigging->weight / (firmness + 1), 0.08f * self->unit);
-    ob_vec3 root = ob_add(ascent->intent, ob_rotate(rigging->upright, spring->root));
+    ob_vec3 root = ob_add(ascent->intent, ob_rotate(rigging->poise, spring->root));
     float wanted = ob_distance(ob_add_scaled(root, OB_AXIS_Y, sag), spring->end);
 
     return ob_lerp(usual * spring->length, wanted,
@@ -85,6 +85,7 @@ static ob_vec3 goal_of(const ob_climber *self, const ob_rigging *rigging)
 ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones)
 {
     const ob_climber_settings *settings = self->settings;
+    ob_quat upright = ob_climber_upright(self);
     ob_rigging rigging = {
         .stiffness = settings->springs ? settings->stiffness : 0,
         .damping = settings->damping,
@@ -95,7 +96,8 @@ ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones)
         .assist = ob_climber_grip_count(self) > 0 ? settings->assist : 0,
         .upright_rate = settings->upright_rate,
         .centring_rate = settings->centring_rate,
-        .upright = ob_climber_upright(self),
+        .up = ob_rotate(upright, OB_AXIS_Y),
+        .poise = ob_quat_mul(upright, ob_trunk_lean(self)),
         .unit = self->unit,
     };
 
@@ -198,18 +200,19 @@ static void add_balance(ob_loads *loads, const ob_rigging *rigging, const ob_bod
     float centring = rigging->centring_rate;
     float righting = turning * turning + BRACING * loads->toppling / rigging->inertia;
     float steadying = centring * centring + BRACING * loads->buckling;
-    ob_quat turn = ob_quat_mul(rigging->upright, ob_quat_inverse(body->rotation));
+    ob_quat turn = ob_quat_mul(rigging->poise, ob_quat_inverse(body->rotation));
     ob_vec3 tilt = ob_scale((ob_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -2 : 2);
     ob_vec3 torque = ob_add_scaled(ob_scale(tilt, righting), body->spin, -2 * turning);
 
-    ob_vec3 up = ob_rotate(rigging->upright, OB_AXIS_Y);
+    ob_vec3 up = rigging->up;
     ob_vec3 error = ob_sub(rigging->goal, body->position);
     ob_vec3 drift = ob_add_scaled(body->velocity, up, -ob_dot(body->velocity, up));
 
     error = ob_add_scaled(error, up, -ob_dot(error, up));
-    error = ob_scale(error, rigging->unit / ob_max(ob_length(error), rigging->unit));
+    error = ob_vec3_capped(error, rigging->unit);
 
-    ob_vec3 force = ob_add_scaled(ob_scale(error, steadying), drift, -2 * centring);
+    ob_vec3 force = ob_add_scaled(ob_vec3_capped(ob_scale(error, steadying), rigging->cap), drift,
+                                  -2 * centring);
     loads->balance_force = ob_scale(force, rigging->assist);
     loads->balance_torque = ob_scale(torque, rigging->assist * rigging->inertia);
     loads->force = ob_add(loads->force, loads->balance_force);

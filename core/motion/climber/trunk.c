@@ -2,6 +2,7 @@
 
 #define FULL_TWIST 0.35f // the difference in extension that gives it
 #define FULL_CROUCH 0.5f // the legs' extension that gives it
+#define LEAN 0.35f       // of the shoulders' twist
 #define SHRUG 0.45f      // radians, for an arm that points straight up
 
 // The turn about `vector` by its length, to within 1% up to a radian, and with no trigonometry.
@@ -39,6 +40,13 @@ static ob_vec3 twist_of(const ob_climber *self, uint32_t bone)
     }
     return ob_mix(chest, head,
                   (float)(bone - figure->chest) / (float)(figure->head - figure->chest));
+}
+
+ob_quat ob_trunk_lean(const ob_climber *self)
+{
+    float mirror = self->stretch.x < 0 ? -1 : 1;
+
+    return turn_by(ob_scale(twist_of(self, self->figure->chest), LEAN * mirror));
 }
 
 static void shape_spine(const ob_climber *self, ob_bones *bones)

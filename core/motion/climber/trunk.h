@@ -20,6 +20,9 @@ void ob_trunk_shape(const ob_climber *self, ob_bones *bones);
 // The distance from a limb's root to its effector, over its full length.
 float ob_limb_extension(const ob_climber *self, const ob_bones *bones, ob_limb limb);
 
+// The whole body leans a little into the twist of its shoulders. This is that turn from upright.
+ob_quat ob_trunk_lean(const ob_climber *self);
+
 // Lets the carriage follow the limbs for a tick.
 void ob_trunk_follow(const ob_climber *self, const ob_bones *bones);
 
