@@ -61,6 +61,7 @@ static void start(ob_slot *slot)
     ragdoll_state *state = slot->state;
 
     state->limp = self->limp;
+    state->down = self->limp ? 1 : 0;
 }
 
 // What an input has set stays, unless the edit changes that very parameter.
@@ -135,6 +136,9 @@ static void follow(ob_slot *slot)
         ob_doll_track(self->layout, slot->store, slot->entity, ob_pose_before(slot), seconds);
     } else {
         ob_doll_follow(self->layout, slot->store, slot->entity);
+    }
+    if (state->down > 0 && self->weight * share_of(state) < 1) {
+        ob_doll_heed(self->layout, slot->store, slot->entity, ob_pose_before(slot));
     }
     state->laid = true;
     state->tracking = state->down == 0;

@@ -190,6 +190,10 @@ static void submit(ob_slot *slot)
 
 static void after(ob_slot *slot)
 {
+    const springs *self = slot->parameters;
+    springs_state *state = slot->state;
+
+    state->laid = ob_puppet_is_sound(self->layout, slot->store);
     ob_posture_forget(slot->entity);
 }
 
@@ -200,7 +204,7 @@ static void follow(ob_slot *slot)
     ob_puppet *puppet = slot->store;
 
     ob_puppet_follow(layout, puppet, slot->entity);
-    if (!state->laid || !ob_puppet_is_sound(layout, puppet)) {
+    if (!state->laid) {
         ob_stance stance = ob_stance_of(slot->entity, ob_pose_before(slot));
 
         for (uint32_t i = 0; i < layout->linkage.member_count; i++) {

@@ -11,7 +11,8 @@
 
 enum {
     ROWS_PER_CONTACT = 3,
-    CONTACTS_PER_MEMBER = 12
+    CONTACTS_PER_MEMBER = 8,
+    KEPT_FOR_OBSTACLES = 4 // of those
 };
 
 // Keys start from these. Those of the pivots start from 0.
@@ -29,7 +30,7 @@ typedef struct contact {
 
 uint32_t ob_linkage_row_count(const ob_linkage *linkage)
 {
-    uint32_t count = (linkage->member_count + 2) * CONTACTS_PER_MEMBER * ROWS_PER_CONTACT;
+    uint32_t count = (linkage->member_count + 4) * CONTACTS_PER_MEMBER * ROWS_PER_CONTACT;
 
     for (uint32_t i = 0; i < linkage->pivot_count; i++) {
         count += ob_pivot_row_count(&linkage->pivots[i]);
@@ -104,6 +105,22 @@ static void add_encounter(ob_rows *rows, uint32_t index)
     }
 }
 
+static void add_encounters(ob_rows *rows)
+{
+    const ob_linkage *linkage = rows->assembly->linkage;
+    uint32_t room =
+        linkage->row_count - linkage->member_count * KEPT_FOR_OBSTACLES * ROWS_PER_CONTACT;
+
+    for (uint32_t i = 0; i < linkage->encounter_count && rows->count < room; i++) {
+        const uint32_t *members = linkage->encounters[i].members;
+
+        if (ob_bounds_overlap(rows->movers[members[0]].solid.bounds,
+                              rows->movers[members[1]].solid.bounds)) {
+            add_encounter(rows, i);
+        }
+    }
+}
+
 // Where it was when the substep ended. A mesh is known only as it was a tick ago.
 static ob_solid solid_before(const ob_obstacle *obstacle, float left)
 {
@@ -169,6 +186,7 @@ static void take_body(ob_mover *mover, const ob_body *body, const ob_member *mem
     mover->spin = body->now.spin;
     mover->inverse_mass = body->inverse_mass;
     mover->solid = ob_member_solid(member, body->now.position, body->now.rotation, size);
+    mover->solid.bounds = ob_bounds_grown(mover->solid.bounds, CONTACT_MARGIN * mover->solid.bound);
     for (int i = 0; i < 3; i++) {
         mover->inverse_inertia[i] =
             body->inverse_mass > 0 ? ob_body_yield(body, units[i]) : OB_ZERO;
@@ -198,9 +216,7 @@ void ob_assembly_solve(const ob_assembly *assembly, ob_body *bodies, const ob_be
     for (uint32_t i = 0; i < linkage->pivot_count; i++) {
         ob_pivot_add_rows(&rows, i);
     }
-    for (uint32_t i = 0; i < linkage->encounter_count; i++) {
-        add_encounter(&rows, i);
-    }
+    add_encounters(&rows);
     add_obstacles(&rows, bench, own->owner, left);
 
     ob_rows_push(&rows);

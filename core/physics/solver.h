@@ -1,8 +1,8 @@
 // The one physics solver.
 //
-// It remembers nothing between ticks. Each tick, motions hand it their bodies and constraints, it
-// steps them all together, and it writes the bodies back. So edits need no bookkeeping here, and a
-// checkpoint holds nothing of the solver's. Short substeps take the place of warm starting.
+// It remembers nothing between ticks. Each tick, motions hand it their bodies, constraints and
+// linkages, it steps them all together, and it writes the bodies back. So edits need no bookkeeping
+// here, and a checkpoint holds nothing of the solver's.
 #pragma once
 
 #include "physics/assembly.h"

@@ -70,6 +70,7 @@ void ob_doll_track(const ob_layout *layout, ob_doll *doll, const ob_entity *enti
     mount_as_posed(layout, puppet);
     memcpy(ob_doll_held(layout, doll), pose->locals,
            ob_joint_count(layout->model) * sizeof *pose->locals);
+    doll->tumble = OB_QUAT_IDENTITY;
     stir(layout, doll);
 }
 
@@ -197,6 +198,7 @@ void ob_doll_archive(const ob_layout *layout, ob_doll *doll, ob_archive *archive
     ob_puppet *puppet = ob_doll_puppet(doll);
 
     ob_archive_u64(archive, &doll->surroundings);
+    ob_archive_quat(archive, &doll->tumble);
     ob_archive_float(archive, &doll->still_for);
     ob_puppet_archive(layout, puppet, archive);
     for (uint32_t i = 0; i < layout->linkage.pivot_count; i++) {

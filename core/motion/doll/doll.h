@@ -39,6 +39,11 @@ void ob_doll_submit(const ob_layout *layout, ob_doll *doll, const ob_slot *slot,
 // For the `follow` hook, while it is limp.
 void ob_doll_follow(const ob_layout *layout, ob_doll *doll, const ob_entity *entity);
 
+// For the `follow` hook too, while it is shown by a weight between 0 and 1. `pose` is what it is
+// blended over. Without this a blend goes the short way round, and jumps when that changes sides.
+void ob_doll_heed(const ob_layout *layout, ob_doll *doll, const ob_entity *entity,
+                  const ob_pose *pose);
+
 // For the `animate` hook. The joints that have no body stay as they were when it last tracked.
 void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
                      float weight, const ob_pose *pose);

@@ -150,8 +150,12 @@ const ob_layout *ob_sketch_finish(ob_sketch *sketch)
         ob_fail_memory(compiler->error);
         return NULL;
     }
+
+    // A pivot takes as much memory as a body, and so counts toward a scene's limit on those.
+    uint32_t bodies =
+        sketch->piece_count > sketch->pivot_count ? sketch->piece_count : sketch->pivot_count;
     ob_solver_size_add(&compiler->definition->needs,
-                       (ob_solver_size){.bodies = sketch->piece_count,
+                       (ob_solver_size){.bodies = bodies,
                                         .assemblies = 1,
                                         .members = sketch->piece_count,
                                         .rows = layout.linkage.row_count});

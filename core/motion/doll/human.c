@@ -21,10 +21,11 @@ typedef struct anatomy {
     float crouch; // its bend, halfway through getting up
 } anatomy;
 
+// The trunk sags to one side, or a figure that stood quite evenly would end up kneeling.
 static const anatomy pelvis = {.mass = 11, .girth = 0.07f, .roundness = 0.8f};
-static const anatomy belly = {10, 0.06f, 0.8f, {-18, 18, 0}, {-18, 18, 0}, {-15, 35, 8}, 15};
-static const anatomy chest = {15, 0.07f, 0.8f, {-18, 18, 0}, {-15, 15, 0}, {-12, 25, 5}, 12};
-static const anatomy head = {5.5f, 0.06f, 0.95f, {-55, 55, 0}, {-28, 28, 0}, {-30, 40, 8}, 0};
+static const anatomy belly = {10, 0.06f, 0.8f, {-18, 18, 0}, {-18, 18, 10}, {-12, 35, 20}, 15};
+static const anatomy chest = {15, 0.07f, 0.8f, {-18, 18, 0}, {-15, 15, 0}, {-8, 25, 10}, 12};
+static const anatomy head = {5.5f, 0.06f, 0.95f, {-55, 55, 20}, {-28, 28, 10}, {-30, 40, 8}, 0};
 
 static const anatomy limbs[2][OB_LIMB_PARTS] = {
     {
@@ -33,7 +34,7 @@ static const anatomy limbs[2][OB_LIMB_PARTS] = {
         {0.8f, 0.02f, 0.9f, {-15, 15, 0}, {-50, 45, -5}, {-20, 15, 0}, 0},
     },
     {
-        {8, 0.043f, 0, {-30, 30, 0}, {-15, 45, 8}, {-18, 110, 20}, 100},
+        {8, 0.043f, 0, {-30, 30, 0}, {-15, 45, 8}, {-15, 110, 55}, 100},
         {3.8f, 0.03f, 0, {0, 0, 0}, {0, 0, 0}, {0, 140, 30}, 120},
         {1.4f, 0.022f, 0.7f, {-18, 18, 0}, {-15, 15, 0}, {-45, 25, -15}, 15},
     },

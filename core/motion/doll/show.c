@@ -102,13 +102,56 @@ static void bend_to_crouch(const ob_layout *layout, const ob_pose *pose, float a
     }
 }
 
-static void shift_skeleton(const ob_model *model, const ob_pose *pose, ob_vec3 shift)
+// In the model's space.
+static void move_skeleton(const ob_model *model, const ob_pose *pose, ob_quat turn, ob_vec3 shift)
 {
     for (uint32_t i = 0; i < ob_joint_count(model); i++) {
+        ob_transform *local = &pose->locals[i];
+
         if (model->rig->joints[i].parent == OB_NONE) {
-            pose->locals[i].position = ob_add(pose->locals[i].position, shift);
+            local->position = ob_add(ob_rotate(turn, local->position), shift);
+            local->rotation = ob_quat_normalize(ob_quat_mul(turn, local->rotation));
         }
     }
+}
+
+static ob_quat root_turn_of(const ob_layout *layout, const ob_stance *stance)
+{
+    return ob_stance_part(stance, &layout->parts[0]).rotation;
+}
+
+static ob_quat tumble_from(const ob_doll *doll, ob_quat animated)
+{
+    ob_quat turn = ob_quat_mul(ob_quat_inverse(animated), ob_doll_puppet(doll)->bodies[0].rotation);
+
+    return ob_quat_dot(turn, doll->tumble) >= 0 ? turn
+                                                : (ob_quat){-turn.x, -turn.y, -turn.z, -turn.w};
+}
+
+void ob_doll_heed(const ob_layout *layout, ob_doll *doll, const ob_entity *entity,
+                  const ob_pose *pose)
+{
+    ob_stance stance = ob_stance_of(entity, pose);
+
+    doll->tumble = tumble_from(doll, root_turn_of(layout, &stance));
+}
+
+// Turns the whole skeleton, so that its root has come that share of the way that the doll tumbled.
+static void turn_root(const ob_layout *layout, const ob_doll *doll, const ob_stance *stance,
+                      ob_quat animated, float weight)
+{
+    ob_quat tumble = tumble_from(doll, animated);
+    ob_vec3 axis = {tumble.x, tumble.y, tumble.z};
+    double angle = 2 * ob_atan2(ob_length(axis), tumble.w);
+    ob_quat wanted =
+        ob_quat_mul(animated, ob_quat_about(ob_normalize(axis, OB_AXIS_X), angle * weight));
+
+    ob_pose_update(stance->pose, layout->model);
+
+    ob_quat place = stance->place.rotation;
+    ob_quat turn = ob_quat_mul(wanted, ob_quat_inverse(root_turn_of(layout, stance)));
+    move_skeleton(layout->model, stance->pose,
+                  ob_quat_mul(ob_quat_inverse(place), ob_quat_mul(turn, place)), OB_ZERO);
 }
 
 static void show(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,
@@ -118,7 +161,8 @@ static void show(const ob_layout *layout, const ob_doll *doll, const ob_entity *
     ob_stance stance = ob_stance_of(entity, pose);
     ob_homing homing = {.turn = ob_quat_inverse(stance.place.rotation)};
 
-    if (weight <= 0 || !ob_matrix_invert(&stance.matrix, &homing.points)) {
+    if (weight <= 0 || !ob_puppet_is_sound(layout, puppet) ||
+        !ob_matrix_invert(&stance.matrix, &homing.points)) {
         return;
     }
     if (weight >= 1) {
@@ -128,17 +172,20 @@ static void show(const ob_layout *layout, const ob_doll *doll, const ob_entity *
 
     ob_pose_update(pose, layout->model);
     footing standing = footing_of(layout, puppet, &stance);
+    ob_quat animated = root_turn_of(layout, &stance);
     footing lying = footing_of(layout, puppet, NULL);
 
     blend_joints(layout, doll, &homing, weight, pose);
     bend_to_crouch(layout, pose, crouch);
+    turn_root(layout, doll, &stance, animated, weight);
     ob_pose_update(pose, layout->model);
 
     footing blended = footing_of(layout, puppet, &stance);
     ob_vec3 shift = ob_sub(ob_mix(standing.root, lying.root, weight), blended.root);
 
     shift.y = ob_lerp(standing.lowest, lying.lowest, weight) - blended.lowest;
-    shift_skeleton(layout->model, pose, ob_matrix_direction(&homing.points, shift));
+    move_skeleton(layout->model, pose, OB_QUAT_IDENTITY,
+                  ob_matrix_direction(&homing.points, shift));
 }
 
 void ob_doll_animate(const ob_layout *layout, const ob_doll *doll, const ob_entity *entity,

@@ -13,7 +13,9 @@ typedef struct ob_spot {
 // It is followed by its puppet, a spot for each body, and each joint's pose when it last tracked.
 struct ob_doll {
     uint64_t surroundings; // a hash of what it lay among
-    float still_for;       // seconds
+    ob_quat tumble;  // from the animation's root to its own, with the sign that it has come to by
+                     // turning
+    float still_for; // seconds
 };
 
 static inline ob_puppet *ob_doll_puppet(const ob_doll *doll)
