@@ -3,8 +3,10 @@
 #include "physics/gap.h"
 #include "physics/pivot.h"
 
-// Bodies that find themselves overlapping part no faster than this, in metres a second.
-#define CONTACT_RECOVERY 2.0f
+// Bodies that find themselves overlapping part no faster than this, in metres a second. A pose often
+// has one member a little inside another, and that should not show as a twitch.
+#define OBSTACLE_RECOVERY 2.0f
+#define MEMBER_RECOVERY 0.3f
 
 // A gap under this share of a member's size may be closed by the other rows, and so gets its own.
 #define CONTACT_MARGIN 0.06f
@@ -26,6 +28,7 @@ typedef struct contact {
     ob_gap gap;
     ob_vec3 drift; // of the pusher's surface, if it is an obstacle
     float friction;
+    float recovery;
 } contact;
 
 uint32_t ob_linkage_row_count(const ob_linkage *linkage)
@@ -79,7 +82,7 @@ static void add_contact(ob_rows *rows, const contact *touch)
 
     row->least -= ob_max(width, 0) / rows->h;
     row->most = INFINITY;
-    row->push = ob_push_against(ob_min(width, 0), CONTACT_RECOVERY);
+    row->push = ob_push_against(ob_min(width, 0), touch->recovery);
     if (touch->friction > 0) {
         add_grip(rows, touch);
     }
@@ -101,7 +104,7 @@ static void add_encounter(ob_rows *rows, uint32_t index)
 
         gap.width += slack;
         add_contact(rows, &(contact){ENCOUNTER_KEYS + index * ROWS_PER_CONTACT, pusher, pushed, gap,
-                                     .friction = friction});
+                                     .friction = friction, MEMBER_RECOVERY});
     }
 }
 
@@ -153,7 +156,7 @@ static void add_obstacle(ob_rows *rows, const ob_obstacle *obstacle, uint32_t in
 
             add_contact(rows, &(contact){OBSTACLE_KEYS + place * ROWS_PER_CONTACT, ground, mover,
                                          gaps[k], ob_obstacle_velocity_at(obstacle, point),
-                                         linkage->members[i].friction});
+                                         linkage->members[i].friction, OBSTACLE_RECOVERY});
         }
     }
 }
@@ -178,19 +181,23 @@ static void add_obstacles(ob_rows *rows, const ob_bench *bench, uint32_t owner, 
     }
 }
 
-static void take_body(ob_mover *mover, const ob_body *body, const ob_member *member, float size)
+// Its damping is implicit, and so holds back the rows' impulses as much as it did gravity.
+static void take_body(ob_rows *rows, uint32_t index, const ob_body *body)
 {
     const ob_vec3 units[] = {OB_AXIS_X, OB_AXIS_Y, OB_AXIS_Z};
+    const ob_assembly *assembly = rows->assembly;
+    ob_mover *mover = &rows->movers[index];
+    float kept = 1 / (1 + rows->h * (body->damping + body->spin_damping));
 
     mover->velocity = body->now.velocity;
     mover->spin = body->now.spin;
-    mover->inverse_mass = body->inverse_mass;
-    mover->solid = ob_member_solid(member, body->now.position, body->now.rotation, size);
-    mover->solid.bounds = ob_bounds_grown(mover->solid.bounds, CONTACT_MARGIN * mover->solid.bound);
+    mover->inverse_mass = body->inverse_mass / (1 + rows->h * body->damping);
     for (int i = 0; i < 3; i++) {
-        mover->inverse_inertia[i] =
-            body->inverse_mass > 0 ? ob_body_yield(body, units[i]) : OB_ZERO;
+        mover->inverse_inertia[i] = body->inverse_mass > 0 ? ob_body_yield(body, ob_scale(units[i], kept)) : OB_ZERO;
     }
+
+    mover->solid = ob_member_solid(&assembly->linkage->members[index], body->now.position, body->now.rotation, assembly->size);
+    mover->solid.bounds = ob_bounds_grown(mover->solid.bounds, CONTACT_MARGIN * mover->solid.bound);
 }
 
 static void correct_pose(ob_body *body, const ob_mover *mover, float h)
@@ -209,7 +216,7 @@ void ob_assembly_solve(const ob_assembly *assembly, ob_body *bodies, const ob_be
     ob_rows rows = {assembly, bench->movers, h, .items = bench->rows};
 
     for (uint32_t i = 0; i < linkage->member_count; i++) {
-        take_body(&rows.movers[i], &own[i], &linkage->members[i], assembly->size);
+        take_body(&rows, i, &own[i]);
     }
     rows.movers[linkage->member_count] = (ob_mover){.solid.center = own->now.position};
 

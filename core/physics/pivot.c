@@ -5,7 +5,7 @@
 // A joint that finds itself out of place comes back no faster than this, and so does not fling its
 // bodies apart. In metres and radians a second.
 #define SHIFT_RECOVERY 3.0f
-#define TURN_RECOVERY 6.0f
+#define TURN_RECOVERY 4.0f
 
 // A limit that is further off, in radians, will not be reached within a substep.
 #define TURN_MARGIN 0.2f
@@ -141,14 +141,23 @@ static void add_lock(joint *self, axis *one, uint64_t key)
     self->locks[self->lock_count++] = ob_rows_add(self->rows, &one->row, key);
 }
 
+// A lock under load pushes for ever without moving. A row that allowed for that push would creep.
+static ob_row *add_yielding(ob_rows *rows, const axis *one, uint64_t key)
+{
+    ob_row *row = ob_rows_add(rows, &one->row, key);
+
+    row->type = OB_ROW_YIELDING;
+    row->push = 0;
+    return row;
+}
+
 // Implicit, so that no stiffness can blow up.
 static void add_spring(ob_rows *rows, const axis *one, uint64_t key)
 {
     const ob_freedom *freedom = &one->freedom;
     float firmness = rows->h * freedom->stiffness + freedom->damping;
-    ob_row *row = ob_rows_add(rows, &one->row, key);
+    ob_row *row = add_yielding(rows, one, key);
 
-    row->type = OB_ROW_YIELDING;
     row->least = (freedom->rest - one->value) * (freedom->stiffness / firmness);
     row->most = row->least;
     row->softness = 1 / (rows->h * firmness);
@@ -156,10 +165,7 @@ static void add_spring(ob_rows *rows, const axis *one, uint64_t key)
 
 static void add_friction(ob_rows *rows, const axis *one, uint64_t key)
 {
-    ob_row *row = ob_rows_add(rows, &one->row, key);
-
-    row->type = OB_ROW_YIELDING;
-    row->strength = one->freedom.friction * rows->h;
+    add_yielding(rows, one, key)->strength = one->freedom.friction * rows->h;
 }
 
 // It may go as far as either end, and is pushed back if it is beyond one.

@@ -4,7 +4,7 @@
 
 // While it pushes, a rigid row gives way by this share of what its impulse alone would do. Rows
 // that contradict each other then settle at a finite force.
-#define RIGID_SOFTNESS 0.01f
+#define RIGID_SOFTNESS 0.03f
 
 enum {
     PUSHING_PASSES = 4,

@@ -77,7 +77,7 @@ static inline float ob_row_speed(const ob_row *row)
 // The speed at which a rigid row should undo that error, which is no more than `limit`.
 static inline float ob_push_against(float error, float limit)
 {
-    const float rate = 50; // a second
+    const float rate = 40; // a second
 
     return ob_clamp(-rate * error, -limit, limit);
 }

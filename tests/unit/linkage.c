@@ -70,7 +70,9 @@ TEST(a_hinged_rod_swings_as_a_physical_pendulum)
 
     arm.gravity = ob_rotate(ob_quat_about(OB_AXIS_Z, 0.05), vec3(2 * OB_PI * OB_PI / 3, 0, 0));
     run(&arm, 60);
-    assert_near(angle_of(&arm), 0.1, 0.001);
+
+    // An implicit step of h loses amplitude at the rate omega^2 h / 2.
+    assert_near(angle_of(&arm), 0.05 + 0.05 * exp(-OB_PI * OB_PI / 480), 0.0005);
     run(&arm, 30);
     assert_near(angle_of(&arm), 0.05, 0.002);
 }

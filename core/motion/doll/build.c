@@ -52,7 +52,8 @@ static bool derive(ob_sketch *sketch, const ob_roles *roles, float tone)
     if (roles != NULL) {
         ob_sketch_find_loose(sketch);
     }
-    if (!(roles != NULL ? ob_sketch_human(sketch, roles) : ob_sketch_creature(sketch))) {
+    if (!(roles != NULL ? ob_sketch_human(sketch, roles)
+                        : ob_sketch_creature(sketch) && ob_sketch_widen_to_clips(sketch))) {
         return false;
     }
 

@@ -11,6 +11,9 @@ bool ob_sketch_find_roles(ob_sketch *sketch, const uint32_t *chosen, const ob_ro
 bool ob_sketch_human(ob_sketch *sketch, const ob_roles *roles);
 bool ob_sketch_creature(ob_sketch *sketch);
 
+// range.c: widens the pivots' limits to all that the model's clips do.
+bool ob_sketch_widen_to_clips(ob_sketch *sketch);
+
 // authored.c: the model's own rigid bodies and joints.
 
 // Whether they hold the whole model together. `roles` is NULL for what is no humanoid.

@@ -59,10 +59,21 @@ static ob_vec3 down_in(const ob_matrix *fit)
     return ob_rotate(ob_quat_inverse(place.rotation), (ob_vec3){0, place.scale.x < 0 ? 1 : -1, 0});
 }
 
+// Wherever it is in the stack, a motion that bends the model takes the place of its skeleton.
+static const ob_rig *skeleton_of(const ob_definition *definition)
+{
+    for (uint32_t i = 0; i < definition->motion_count; i++) {
+        if (definition->entries[i].kind->bend != NULL) {
+            return NULL;
+        }
+    }
+    return ob_skeleton(definition);
+}
+
 bool ob_sketch_begin(ob_sketch *sketch, ob_compiler *compiler, const char *type)
 {
     const ob_model *model = compiler->definition->model;
-    const ob_rig *rig = ob_skeleton(compiler->definition);
+    const ob_rig *rig = skeleton_of(compiler->definition);
 
     *sketch = (ob_sketch){.compiler = compiler, .model = model, .source = "skeleton"};
     if (rig == NULL) {
