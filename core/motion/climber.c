@@ -13,13 +13,16 @@
 #include "motion/climber/skeleton.h"
 #include "world/posture.h"
 
+// Seen from half a step back, so that one who starts right on the wall faces it.
 static void find_wall(const ob_climber *self)
 {
     ob_climber_state *state = self->state;
+    ob_vec3 centre = ob_transform_point(&state->home, self->figure->centre);
+    ob_vec3 eye = ob_add_scaled(centre, state->heading, -0.15f * self->unit);
 
     state->wall = self->settings->wall;
     if (!self->settings->wall_normal.given) {
-        state->wall = ob_wall_seen_from(state->wall, state->body.position, state->heading);
+        state->wall = ob_wall_seen_from(state->wall, eye, state->heading);
     }
 }
 
@@ -30,6 +33,9 @@ static void start(ob_slot *slot)
     *self.state = (ob_climber_state){.home = slot->entity->world};
     ob_climber_stand(&self, &slot->entity->world);
     find_wall(&self);
+
+    // So that a crowd neither moves in step nor plans in one tick.
+    self.state->ascent.pause = ob_random_between(&slot->entity->random, 0, 0.5f);
 }
 
 // All of the state is in world space, so it suits any model and any holds.

@@ -1,7 +1,7 @@
 #include "motion/climber/ascent.h"
 
 #include "motion/climber/choice.h"
-#include "motion/climber/limbs.h"
+#include "motion/climber/trunk.h"
 
 #define PATIENCE 0.8f // seconds that a limb waits for the body to bring its hold within reach
 #define REST 1.5f     // seconds at the top and at the bottom
@@ -27,6 +27,18 @@ static bool is_on_wall(const ob_climber *self)
     return false;
 }
 
+// With nowhere to go, it turns round, unless it is waiting for a limb that an input has.
+static void rest(const ob_climber *self)
+{
+    ob_ascent *ascent = &self->state->ascent;
+    bool turns = self->settings->repeat && !ob_climber_is_steered(self);
+    bool may_descend = self->settings->repeat && is_on_wall(self);
+
+    ascent->descending = may_descend && ascent->descending != turns;
+    ascent->pause = turns ? REST : RETRY;
+    ascent->refused = OB_NONE;
+}
+
 static void begin_move(const ob_climber *self, ob_random *random)
 {
     ob_climber_state *state = self->state;
@@ -35,12 +47,7 @@ static void begin_move(const ob_climber *self, ob_random *random)
 
     ascent->idle = move.limb == OB_NONE;
     if (ascent->idle) {
-        bool turns = self->settings->repeat && !ob_climber_is_steered(self);
-
-        ascent->descending =
-            (ascent->descending != turns) && self->settings->repeat && is_on_wall(self);
-        ascent->pause = turns ? REST : RETRY;
-        ascent->refused = OB_NONE;
+        rest(self);
         return;
     }
 
@@ -82,6 +89,7 @@ static ob_vec3 way_round(const ob_climber *self, const ob_move *move)
     }
     return ob_mix(self->state->wall.normal, outward, ob_limb_is_arm(move->limb) ? far : 0);
 }
+
 // So that the limb never snaps straight on its way.
 static ob_vec3 within_reach(const ob_climber *self, const ob_bones *bones, ob_limb limb,
                             ob_vec3 point)
@@ -104,7 +112,6 @@ static void continue_move(const ob_climber *self, const ob_bones *bones, ob_rand
     ob_ascent *ascent = &self->state->ascent;
     ob_move *move = &ascent->move;
     float duration = self->settings->move_time * (move->hold != OB_NONE ? 1 : 0.7f);
-
     ob_effector *effector = &self->state->effectors[move->limb];
 
     if (move->progress >= 1) {
@@ -120,7 +127,6 @@ static void continue_move(const ob_climber *self, const ob_bones *bones, ob_rand
     float along = ob_smoothstep(move->progress);
     float arc = 4 * along * (1 - along) * 0.08f * self->unit;
     ob_vec3 away = way_round(self, move);
-
     ob_vec3 point =
         along < 1 ? ob_add_scaled(ob_mix(move->from, move->to, along), away, arc) : move->to;
 
@@ -141,15 +147,12 @@ static void dangle(const ob_climber *self, const ob_bones *bones, ob_limb limb)
         ob_mix(effector->target, ob_transform_point(&frame, end), ob_climber_ease(self, 0.25f));
 }
 
-// A hand holds on to thin air only while nothing else holds. A limb that an edit has left far from
+// One who stands has no need to hold on to thin air. A limb that an edit has left far from
 // its hold lets go.
 static void mind_limb(const ob_climber *self, const ob_bones *bones, ob_limb limb)
 {
-    ob_effector *effectors = self->state->effectors;
-    ob_effector *effector = &effectors[limb];
-    bool stands = effectors[OB_LEFT_LEG].grips && effectors[OB_RIGHT_LEG].grips;
-    bool needless =
-        ob_limb_is_arm(limb) && effector->hold == OB_NONE && stands && !is_on_wall(self);
+    ob_effector *effector = &self->state->effectors[limb];
+    bool needless = ob_limb_is_arm(limb) && effector->hold == OB_NONE && ob_climber_stands(self);
 
     if (needless ||
         (ob_limb_extension(self, bones, limb) > 1.2f && ob_climber_grip_count(self) > 1)) {

@@ -1,5 +1,5 @@
 // Each limb aims a stride beyond where it would be at ease among the other three, and takes
-// the hold nearest to that which leaves a hang that fits. Short of a dead end every move
+// the hold nearest to that which leaves the body a place to hang. Short of a dead end every move
 // gains height, so none is undone.
 #include "motion/climber/choice.h"
 
@@ -17,16 +17,23 @@ typedef struct chooser {
     float way; // 1 up, or -1 down
     float least_gain;
     ob_vec3 whim; // so that no two ascents are alike
-
 } chooser;
 
-ob_vec3 ob_end_on_hold(const ob_climber *self, ob_limb limb, ob_vec3 hold)
+bool ob_climber_stands(const ob_climber *self)
 {
-    const ob_figure_limb *measures = &self->figure->limbs[limb];
-    ob_vec3 offset = ob_mul(self->stretch, (ob_vec3){0, measures->rise, -measures->standoff});
+    const ob_climber_state *state = self->state;
+    float centre = ob_transform_point(&state->home, self->figure->centre).y;
 
-    return ob_add(ob_wall_clear(&self->state->wall, hold, 0),
-                  ob_rotate(ob_climber_upright(self), offset));
+    for (ob_limb leg = OB_LEFT_LEG; leg <= OB_RIGHT_LEG; leg++) {
+        const ob_effector *foot = &state->effectors[leg];
+        float ankle =
+            centre + self->stretch.y * self->figure->places[ob_limb_bone(leg, OB_LIMB_END)].y;
+
+        if (!foot->grips || foot->hold != OB_NONE || foot->target.y > ankle + 0.2f * self->unit) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static const ob_effector *effector_of(const chooser *self, ob_limb limb)
@@ -61,12 +68,14 @@ static bool is_free(const chooser *self, ob_limb limb, uint32_t hold)
     return hold != self->climber->state->ascent.refused;
 }
 
-// `offset` leads from a hold to the end that is on it. On a shared hold, it keeps to its own side.
-static ob_vec3 end_on(const chooser *self, ob_limb limb, uint32_t hold, ob_vec3 offset)
+// Where the wrist or ankle is when it is on a hold. On a shared one, it keeps to its own side.
+static ob_vec3 end_on(const chooser *self, ob_limb limb, uint32_t hold)
 {
     const ob_climber *climber = self->climber;
     ob_vec3 place = ob_wall_clear(&climber->state->wall, climber->settings->holds.items[hold], 0);
-    ob_vec3 end = ob_hang_point(&self->hang, ob_add(place, offset));
+    const ob_figure_limb *measures = &climber->figure->limbs[limb];
+    ob_vec3 offset = ob_mul(climber->stretch, (ob_vec3){0, measures->rise, -measures->standoff});
+    ob_vec3 end = ob_add(ob_hang_point(&self->hang, place), offset);
     float side = ob_hang_side(&self->hang, limb);
 
     if (self->hang.strained && self->hang.counts[limb ^ 1]) {
@@ -86,8 +95,6 @@ static float flat_distance(ob_vec3 a, ob_vec3 b)
 static ob_move best_move(const chooser *self, ob_limb limb)
 {
     const ob_climber *climber = self->climber;
-    ob_vec3 origin = climber->state->wall.point;
-    ob_vec3 offset = ob_sub(ob_end_on_hold(climber, limb, origin), origin);
     ob_vec3 present = self->hang.ends[limb];
     ob_vec3 aim = ob_add(ob_hang_middle(&self->hang, limb), self->hang.easy[limb]);
     float lift = (ob_limb_is_arm(limb) ? 0.1f : -0.02f) * climber->unit;
@@ -101,7 +108,7 @@ static ob_move best_move(const chooser *self, ob_limb limb)
 
     float nearest = placed && !self->hang.strained ? flat_distance(present, aim) : climber->unit;
     for (uint32_t hold = 0; hold < climber->settings->holds.count; hold++) {
-        ob_vec3 end = end_on(self, limb, hold, offset);
+        ob_vec3 end = end_on(self, limb, hold);
         bool gains = !placed || self->way * (end.y - present.y) > self->least_gain * climber->unit;
         ob_vec3 centre;
 
@@ -157,17 +164,10 @@ static bool has_more(const chooser *self)
     return false;
 }
 
-static bool is_on_ground(const chooser *self)
+static bool may_walk(const ob_climber *climber)
 {
-    for (ob_limb limb = 0; limb < OB_LIMB_COUNT; limb++) {
-        const ob_effector *effector = effector_of(self, limb);
-
-        if (effector->taken || effector->hold != OB_NONE ||
-            effector->grips == ob_limb_is_arm(limb)) {
-            return false;
-        }
-    }
-    return true;
+    return ob_climber_stands(climber) && ob_climber_grip_count(climber) == 2 &&
+           !ob_climber_is_steered(climber);
 }
 
 // From between the feet to the foot of the wall, below the holds nearest to the chest.
@@ -280,7 +280,7 @@ ob_move ob_choose_move(const ob_climber *climber, ob_random *random)
     self.whim.x = ob_random_between(random, -0.08f, 0.08f) * climber->unit;
     self.whim.y = ob_random_between(random, -0.04f, 0.04f) * climber->unit;
 
-    ob_move move = is_on_ground(&self) ? step_to_wall(&self) : no_move;
+    ob_move move = may_walk(climber) ? step_to_wall(&self) : no_move;
     if (move.limb == OB_NONE) {
         move = first_move(&self);
     }

@@ -147,7 +147,10 @@ void ob_fall_follow(const ob_climber *self, const ob_slot *slot)
     ob_body_state centre = ob_doll_center(self->settings->doll, slot->store);
     ob_body_state *body = &self->state->body;
 
-    *body = (ob_body_state){centre.position, centre.velocity, body->rotation, OB_ZERO};
+    // A doll that is scaled to nothing goes astray, and is put back only as the tick ends.
+    if (isfinite(ob_length(centre.position) + ob_length(centre.velocity))) {
+        *body = (ob_body_state){centre.position, centre.velocity, body->rotation, OB_ZERO};
+    }
 }
 
 // A ragdoll of another build collapses anew, from where the old one was.

@@ -10,7 +10,7 @@ typedef struct range {
 
 // For a leg and for an arm; at ease, and strained.
 static const range ranges[2][2] = {
-    {{0.5f, 0.95f, -0.33f}, {0.33f, 0.96f, -0.08f}},
+    {{0.5f, 0.95f, -0.33f}, {0.33f, 0.96f, -0.2f}},
     {{0.38f, 0.94f, 0.4f}, {0.33f, 0.96f, 0.7f}},
 };
 

@@ -62,12 +62,9 @@ ob_wall ob_wall_through(ob_point_list holds)
 
 ob_wall ob_wall_seen_from(ob_wall wall, ob_vec3 place, ob_vec3 heading)
 {
-    float height = ob_wall_height(&wall, place);
-    float side = fabsf(height) > 1e-3f ? height : -ob_dot(heading, wall.normal);
-
     if (ob_vec3_equal(wall.normal, OB_ZERO)) {
         wall.normal = ob_scale(heading, -1);
-    } else if (side < 0) {
+    } else if (ob_wall_height(&wall, place) < 0) {
         wall.normal = ob_scale(wall.normal, -1);
     }
     return wall;
