@@ -119,6 +119,16 @@ TEST(with_repeat_it_comes_down_and_goes_up_again)
     ob_scene_destroy(scene);
 }
 
+// On close holds it gets into stances where every limb lies nearly level, and no spring carries it.
+TEST(it_stays_sound_on_the_way_down_and_at_the_turns)
+{
+    ob_scene *scene = scene_from(GYM, PERSON, FACING, "'repeat': true,",
+                                 holds_of((hold_grid){9, 30, 0.25f, 0.2f, 0.05f, 3, 0}));
+
+    assert_sound(watch_climb(scene, 8500, OB_AXIS_Z, OB_AXIS_Z), 1);
+    ob_scene_destroy(scene);
+}
+
 TEST(an_input_takes_a_limb_over_until_it_is_handed_back)
 {
     ob_scene *scene = scene_from(GYM, PERSON, FACING, "'repeat': true,", holds_of(usual));
@@ -288,6 +298,7 @@ RUN_TESTS(CASE(it_gains_three_metres_without_sliding_or_bending_backwards),
           CASE(it_climbs_ladders_sparse_walls_overhangs_and_slabs),
           CASE(size_facing_bone_axes_and_mirrors_need_no_set_up),
           CASE(with_repeat_it_comes_down_and_goes_up_again),
+          CASE(it_stays_sound_on_the_way_down_and_at_the_turns),
           CASE(an_input_takes_a_limb_over_until_it_is_handed_back),
           CASE(after_a_fall_it_gets_up_and_climbs_again),
           CASE(with_no_floor_it_comes_back_to_where_it_started), CASE(edits_keep_it_climbing),

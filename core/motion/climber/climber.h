@@ -119,6 +119,7 @@ typedef struct ob_rigging {
     ob_vec3 up;    // along the wall
     ob_quat poise; // the rotation that balance seeks
     ob_vec3 goal;
+    float resolve;
     float unit;
 } ob_rigging;
 

@@ -9,7 +9,9 @@
 #define GYRATION 0.45f    // the radius of a person's, with the limbs
 #define TOP_SPEED 55.0f   // of a person in free fall
 #define BRACING 3.0f      // how many times over balance makes up for buckling
-#define WALL_GIVE 0.03f   // over which the wall's push grows to the cap
+#define LIFT_STIFFNESS 200.0f
+#define LIFT_DAMPING 10.0f
+#define WALL_GIVE 0.03f // over which the wall's push grows to the cap
 
 // Real gravity would crush a figure that is a centimetre tall, and be lost on one of a hundred
 // metres. Beyond the sizes that people have, forces grow with the figure.
@@ -98,6 +100,7 @@ ob_rigging ob_rigging_of(const ob_climber *self, const ob_bones *bones)
         .centring_rate = settings->centring_rate,
         .up = ob_rotate(upright, OB_AXIS_Y),
         .poise = ob_quat_mul(upright, ob_trunk_lean(self)),
+        .resolve = self->state->ascent.resolve,
         .unit = self->unit,
     };
 
@@ -192,6 +195,16 @@ static void add_wall(ob_loads *loads, const ob_rigging *rigging, const ob_body_s
     }
 }
 
+// Springs that lie level carry nothing, where a locked elbow or a bent knee does. So the automatic
+// climber also holds its height by main force.
+static float lift_of(const ob_rigging *rigging, const ob_body_state *body)
+{
+    float error = ob_dot(ob_sub(rigging->goal, body->position), rigging->up);
+    float pull = ob_clamp(LIFT_STIFFNESS * error, -rigging->cap, rigging->cap);
+
+    return rigging->resolve * (pull - LIFT_DAMPING * ob_dot(body->velocity, rigging->up));
+}
+
 // Two critically damped springs: one turns it upright, and one centres it, though not in height.
 // Each is stiffened against buckling, or a cramped body would creep on for seconds.
 static void add_balance(ob_loads *loads, const ob_rigging *rigging, const ob_body_state *body)
@@ -213,12 +226,16 @@ static void add_balance(ob_loads *loads, const ob_rigging *rigging, const ob_bod
 
     ob_vec3 force = ob_add_scaled(ob_vec3_capped(ob_scale(error, steadying), rigging->cap), drift,
                                   -2 * centring);
+
+    force = ob_add_scaled(force, up, lift_of(rigging, body));
     loads->balance_force = ob_scale(force, rigging->assist);
     loads->balance_torque = ob_scale(torque, rigging->assist * rigging->inertia);
     loads->force = ob_add(loads->force, loads->balance_force);
     loads->torque = ob_add(loads->torque, loads->balance_torque);
-    loads->stiffness += rigging->assist * ob_max(righting, steadying);
-    loads->damping += rigging->assist * 2 * ob_max(turning, centring);
+    loads->stiffness +=
+        rigging->assist * (ob_max(righting, steadying) + LIFT_STIFFNESS * rigging->resolve);
+    loads->damping +=
+        rigging->assist * (2 * ob_max(turning, centring) + LIFT_DAMPING * rigging->resolve);
 }
 
 ob_loads ob_rigging_loads(const ob_rigging *rigging, const ob_body_state *body)
