@@ -31,7 +31,7 @@ static bool read_scalar(ob_reader *reader, const cJSON *json, const ob_parameter
     uint32_t index = (uint32_t)fabs(row->fallback);
     bool ok = json == NULL;
 
-    if (row->type == OB_PARAMETER_LIFETIME && cJSON_IsString(json)) {
+    if (row->type == OB_PARAMETER_LIFETIME && json != NULL && cJSON_IsString(json)) {
         ok = strcmp(json->valuestring, "never") == 0 ||
              ob_json_mismatch(json, "a number of seconds, or \"never\"", reader->error);
         *(float *)field = INFINITY;

@@ -5,6 +5,6 @@
 
 // Completes `bones`, whose trunk is shaped. Returns how far the hand is twisted against the
 // forearm, in radians; 0 for a leg.
-float ob_limb_shape(const ob_climber *self, ob_bones *bones, ob_limb limb);
+float ob_limb_shape(const ob_climber *self, ob_bones *bones, ob_limb which);
 
-bool ob_limb_reaches(const ob_climber *self, const ob_bones *bones, ob_limb limb);
+bool ob_limb_reaches(const ob_climber *self, const ob_bones *bones, ob_limb which);
