@@ -78,7 +78,7 @@ static void assert_balanced(const ob_scene *scene, bool free_of_wall)
         const seen_limb *limb = &seen.limbs[i];
         ob_vec3 span = ob_sub(limb->target, limb->joints[0].position);
         double length = i < 2 ? ARM : LEG;
-        double pull = 150 * (ob_length(span) - (i < 2 ? 0.6 : 0.95) * length);
+        double pull = 400 * (ob_length(span) - (i < 2 ? 0.6 : 0.95) * length);
 
         assert_vec3_near(limb->root, limb->joints[0].position, 1e-5);
         if (ob_length(span) < 0.96 * length) {
@@ -298,8 +298,8 @@ static ob_input random_input(ob_random *random, const ob_scene *scene, ob_vec3 *
     };
 }
 
-// Four limbs at their cap of 98.1 against their dampers of 16 reach 6 m/s, so only a fall or a bug
-// gives much more. Afterwards it must settle as if nothing had happened.
+// Four limbs at their cap of 98.1 against their dampers of 28 reach 3.5 m/s, so only a fall or a
+// bug gives much more. Afterwards it must settle as if nothing had happened.
 static void shake(const char *settings, int minutes, double top_speed)
 {
     ob_scene *scene = scene_from(
