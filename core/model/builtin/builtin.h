@@ -20,6 +20,9 @@ const ob_model *ob_canister_model(ob_arena *arena);
 // A person, 1.75 tall, who stands on y = 0 and faces +Z, with the clips "walk", "idle" and "wave".
 const ob_model *ob_humanoid_model(ob_arena *arena);
 
+// The same person, with a long scarf that `springs` can swing.
+const ob_model *ob_scarfed_model(ob_arena *arena);
+
 // Around the origin, along Y, and 1 across. The capsule is 2 high, and the torus 0.3.
 const ob_model *ob_sphere_model(ob_arena *arena);
 const ob_model *ob_box_model(ob_arena *arena);
@@ -35,6 +38,16 @@ const ob_model *ob_jelly_model(ob_arena *arena);
 // A round sheet, 4.5 across and 0.04 above y = 0, whose points are dense along a circle of
 // radius 1.6.
 const ob_model *ob_snow_model(ob_arena *arena);
+
+// A climbing wall, 3.6 wide and 6 high, that stands on y = 0 in the plane z = 0 and faces +Z.
+const ob_model *ob_wall_model(ob_arena *arena);
+
+enum {
+    OB_WALL_HOLD_COUNT = 140
+};
+
+// Where a hold is bolted to it.
+ob_vec3 ob_wall_hold(uint32_t index);
 
 // A fan of windows that faces +Z, 22 from (0, 0, -20).
 const ob_windows *ob_mansion_windows(ob_arena *arena);
