@@ -1,5 +1,6 @@
 // An entity between two frames. What cannot be blended (a phase, a count) is the earlier frame's.
 
+import { blendFigure } from "./figures";
 import { mix, mixPoses, mixVectors, type Pose, type Vector } from "./math";
 import type { Contact, DeformerState, EntityState, FunnelState, GulpState } from "./state";
 
@@ -95,7 +96,7 @@ function blendDeformer(a: DeformerState, b: DeformerState | undefined, interval:
 
 export function blendEntity(a: EntityState, b: EntityState, interval: Interval): EntityState {
   const t = interval.fraction;
-  const blended = { ...a, ...mixPoses(a, b, t) };
+  const blended = { ...a, ...mixPoses(a, b, t), ...blendFigure(a, b, t) };
 
   if (a.chain) {
     blended.chain = { ...a.chain, links: mixPoints(a.chain.links, b.chain?.links, t) };

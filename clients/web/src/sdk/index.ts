@@ -5,6 +5,7 @@ export { Client, type ClientOptions, type PoseFormat, type UploadOptions } from 
 export { SceneClock } from "./clock";
 export type { Socket, SocketClass, StreamStatus } from "./connection";
 export type * from "./document";
+export { LIMBS } from "./figures";
 export { InputQueue } from "./inputs";
 export { type Axes, aimAlong, type Pose, type Quaternion, type Vector } from "./math";
 export type * from "./messages";

@@ -1,25 +1,40 @@
-import type { EntityInput, Input } from "./state";
+import type { EntityInput, Input, LimbInput } from "./state";
 
 /** The server takes 64 KiB a message. A character is at most three bytes. */
 const BATCH_CHARACTERS = 20_000;
 const BATCH_LIMIT = 256;
 
-/** A later pose replaces an earlier one, but a click or a gulp must not vanish in a merge. */
-function mayMerge(earlier: EntityInput, later: EntityInput): boolean {
-  const switched = earlier.on !== undefined && later.on !== undefined && earlier.on !== later.on;
-  return !switched && !(earlier.gulp && later.gulp !== undefined);
+/** Whether the later of two settings says nothing new. */
+const repeats = (earlier?: boolean, later?: boolean) => later === undefined || later === earlier;
+
+/** A later pose replaces an earlier one, but a click, a gulp or a fall must not vanish in a merge. */
+function mergedPoses(earlier: EntityInput, later: EntityInput): EntityInput | null {
+  const switched = earlier.on !== undefined && !repeats(earlier.on, later.on);
+  const gulped = earlier.gulp && later.gulp !== undefined;
+
+  return switched || gulped || !repeats(earlier.limp, later.limp)
+    ? null
+    : { ...earlier, ...later, ...(earlier.teleport && { teleport: true }) };
 }
 
+/** A later target replaces an earlier one, but not across a change of grip or a handing back. */
+function mergedReaches(earlier: LimbInput, later: LimbInput): LimbInput | null {
+  return earlier.auto || later.auto || !repeats(earlier.grip, later.grip)
+    ? null
+    : { ...earlier, ...later };
+}
+
+/** Both are for the same target. */
 function mergedPair(earlier: Input | undefined, later: Input): Input | null {
-  if (!earlier || earlier.joint !== undefined || later.joint !== undefined) {
+  if (!earlier || later.joint !== undefined) {
     return later;
   }
-  return mayMerge(earlier, later)
-    ? { ...earlier, ...later, ...(earlier.teleport && { teleport: true }) }
-    : null;
+  return later.limb === undefined
+    ? mergedPoses(earlier as EntityInput, later)
+    : mergedReaches(earlier as LimbInput, later);
 }
 
-const targetOf = ({ entity, joint }: Input) => JSON.stringify([entity, joint]);
+const targetOf = ({ entity, joint, limb }: Input) => JSON.stringify([entity, joint, limb]);
 
 function merged(batch: Input[], inputs: Input[]): Input[] | null {
   const byTarget = new Map(batch.map((input) => [targetOf(input), input]));

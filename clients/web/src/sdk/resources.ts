@@ -69,7 +69,10 @@ export interface Parameter {
     | "colliders"
     | "joints"
     | "curve"
-    | "lifetime";
+    | "lifetime"
+    | "place"
+    | "roles"
+    | "pose";
   required: boolean;
   help: string;
   unit?: string;

@@ -115,7 +115,8 @@ export class SceneStream extends Emitter<StreamEvents> {
 
   /**
    * Call it as often as you like: about 60 messages a second go out, with the latest poses and
-   * every switch and gulp. Returns false, and drops the inputs, if the stream cannot take them.
+   * targets, and every switch, gulp and grip. Returns false, and drops the inputs, if the stream
+   * cannot take them.
    */
   send(inputs: Input | Input[]): boolean {
     if (this.newSocket || this.status.state !== "open" || !this.inputs.add([inputs].flat())) {
