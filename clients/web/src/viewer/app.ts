@@ -10,6 +10,7 @@ import { poll } from "./poll";
 import { Alerts } from "./ui/alerts";
 import { Dock } from "./ui/dock";
 import { byId } from "./ui/dom";
+import { FigurePanel } from "./ui/figures";
 import { Hud } from "./ui/hud";
 import { Legend } from "./ui/legend";
 import { complain, hideNotice, showNotice, showToast } from "./ui/messages";
@@ -37,6 +38,7 @@ export class App {
   private readonly panels = new Panels();
   private readonly hud = new Hud();
   private readonly legend = new Legend();
+  private readonly figures = new FigurePanel(() => this.visit?.figures);
   private readonly alerts: Alerts;
   private readonly dock: Dock;
   private readonly tuning: Tuning;
@@ -93,6 +95,7 @@ export class App {
       this.visit?.update(elapsed);
       this.stage.draw();
       this.hud.update(this.visit);
+      this.figures.update(this.visit?.ready ? this.visit.figures : undefined);
       this.legend.update(this.visit?.gauge);
       this.alerts.update(this.visit);
       this.dock.update();

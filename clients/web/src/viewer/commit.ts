@@ -19,3 +19,12 @@ export async function commit({ client, scene, stream }: Link, inputs: Input[]): 
   }
   return (tick - 1e-3) / (stream.scene?.tick_rate ?? 1);
 }
+
+/** Sends inputs in their order while the scene runs, and else as `commit` does. */
+export async function send(link: Link, inputs: Input[]): Promise<void> {
+  if (link.stream.clock.paused) {
+    await commit(link, inputs);
+  } else if (!link.stream.send(inputs)) {
+    await link.client.sendInputs(link.scene, inputs);
+  }
+}

@@ -6,6 +6,18 @@ const OWN_HUE = 0.45;
 /** From pushed in to raised. Blue and orange stay apart with every common colour blindness. */
 export const SHIFT_RAMP = ["#123f9c", "#5aa2e8", "#ececec", "#f7ae3c", "#b23c00"];
 
+export const LIMB_COLORS = { auto: "#ffffff", grips: "#19d9a0", loose: "#ffb23c" };
+
+export const FORCE_COLORS = {
+  body: "#ffffff",
+  pull: "#ff8a4d",
+  push: "#5cb4ff",
+  slack: "#8d93a5",
+  gravity: "#ffe14d",
+  balance: "#3ddc5a",
+  torque: "#ee5cff",
+};
+
 /** From 0 to 1, and the same in every browser. */
 export function seedOf(name: string): number {
   let seed = 0;

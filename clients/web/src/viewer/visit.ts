@@ -2,21 +2,24 @@
 
 import { Vector3 } from "three";
 import type { Client, Sample, SceneDescription, SceneStream, View } from "../sdk";
-import { collidesOf } from "./colliders";
 import { Dragger } from "./drag/dragger";
+import { Mover } from "./drag/mover";
 import { Cast } from "./draw/cast";
 import { Effects } from "./draw/effects";
 import { Gauge } from "./draw/gauge";
 import { Models } from "./draw/models";
 import { Overlay } from "./draw/overlay";
 import type { Stage } from "./draw/stage";
+import { Figures } from "./figures/figures";
 import { Aim } from "./play/aim";
 import { Director } from "./play/director";
+import type { Subject } from "./play/follower";
 import { Framer } from "./play/framer";
 import { Player, type Stand } from "./play/player";
 import { Pointer } from "./play/pointer";
 import { poll } from "./poll";
 import { Poser } from "./pose/poser";
+import { suitsStudio } from "./studio";
 import { viewOf } from "./view";
 
 export interface VisitOptions {
@@ -24,19 +27,6 @@ export interface VisitOptions {
   player?: string;
   deformOnServer: boolean;
   complain(error: unknown): void;
-}
-
-/** A scene with no ghost to hunt, and with an uploaded model, the humanoid or dents to look at. */
-function suitsStudio({ document }: SceneDescription): boolean {
-  const definitions = Object.values({ ...document.entities, ...document.players });
-  const motions = definitions.flatMap(({ motion = [] }) => motion.map(({ type }) => type));
-  const special = (model?: string | null) =>
-    model && (model === "builtin:humanoid" || !model.startsWith("builtin:"));
-
-  return (
-    !motions.some((type) => type === "flight" || type === "cleaner") &&
-    definitions.some((each) => special(each.model) || collidesOf(each).length > 0)
-  );
 }
 
 export class Visit {
@@ -47,6 +37,7 @@ export class Visit {
   readonly aim: Aim;
   readonly poser: Poser;
   readonly dragger: Dragger;
+  readonly figures: Figures;
   /** What was last drawn. It stays on the screen while the stream reconnects. */
   sample: Sample | null = null;
   /** Whether the first button orbits, even though there is a cleaner to aim or a thing to drag. */
@@ -56,6 +47,7 @@ export class Visit {
   private readonly models: Models;
   private readonly cast: Cast;
   private readonly effects: Effects;
+  private readonly mover: Mover;
   private readonly player: Player;
   private readonly director: Director;
   private readonly framer: Framer;
@@ -87,16 +79,26 @@ export class Visit {
       ...link,
       dragging: (dragging) => this.director.setStill(dragging),
     });
-    this.dragger = new Dragger(stage, {
+    this.figures = new Figures(stage, {
       ...link,
-      arrowsAim: () => this.aiming,
-      moved: ({ player }) => {
+      pointerFree: () => this.playing && !this.aiming,
+      keysBusy: () => this.aiming,
+      orbit: (turn) => this.director.orbit(turn),
+    });
+    this.mover = new Mover(
+      link,
+      ({ player }) => {
         this.player.roams ||= player !== null;
       },
+      options.complain,
+    );
+    this.dragger = new Dragger(stage, {
+      signal,
+      arrowsBusy: () => this.aiming || this.figures.climbing.climber !== undefined,
     });
 
     stage.scene.add(this.cast.group, this.effects.group, this.overlay.mesh);
-    stage.scene.add(this.poser.group, this.dragger.guide.group);
+    stage.scene.add(this.poser.group, this.dragger.guide.group, this.figures.diagrams.group);
     this.stream.on("scene", (scene) => this.follow(scene));
     this.stream.on(
       "problem",
@@ -153,14 +155,14 @@ export class Visit {
 
   update(elapsed: number): void {
     const streamed = this.stream.sample() ?? (this.sample && { ...this.sample, events: [] });
-    const sample = streamed && this.dragger.preview(this.poser.update(streamed));
+    const sample = streamed && this.mover.update(this.poser.update(streamed));
 
     this.sample = sample;
     if (!sample) {
       return;
     }
 
-    const { cast, gauge } = this;
+    const { cast, gauge, figures, mover } = this;
 
     cast.group.visible = this.poser.showing !== "bones";
     cast.wired = this.overlay.shown;
@@ -168,9 +170,13 @@ export class Visit {
     cast.update(sample, this.stream.player);
     gauge.update(cast.actors, sample, elapsed);
     this.stage.night.shiftScale = gauge.shown ? gauge.scale : 0;
-    this.framer.update(this.stand);
-    this.director.setAiming(this.aiming);
-    this.dragger.update(this.playing && this.ready ? cast.actors : [], sample);
+    figures.update(cast.actors, sample, elapsed);
+    this.moveCamera(elapsed);
+    this.dragger.update(
+      this.playing && this.ready
+        ? [...figures.climbing.handles(), ...mover.handles(cast.actors, sample)]
+        : [],
+    );
     this.pointer.update(elapsed);
     this.steer(elapsed);
     this.effects.update(cast.actors, sample, elapsed);
@@ -184,7 +190,7 @@ export class Visit {
   }
 
   resetCamera(): void {
-    this.framer.reset(this.stand);
+    this.framer.reset(this.stand, this.subject);
   }
 
   end(): void {
@@ -200,10 +206,27 @@ export class Visit {
       this.overlay,
       this.poser,
       this.dragger,
+      this.figures,
       this.director,
     ]) {
       part.dispose();
     }
+  }
+
+  /** A player with a cleaner is seen over the shoulder, whoever climbs. */
+  private get subject(): Subject | undefined {
+    return this.stand ? undefined : this.figures.subject;
+  }
+
+  /** It does not follow during a drag, or what is held would slip from under the pointer. */
+  private moveCamera(elapsed: number): void {
+    const { subject } = this;
+
+    if (subject && !this.dragger.held && !this.poser.turning) {
+      this.framer.pursue(subject, elapsed);
+    }
+    this.framer.update(this.stand, subject);
+    this.director.setAiming(this.aiming);
   }
 
   private follow(scene: SceneDescription): void {

@@ -1,27 +1,19 @@
-// Drags a collider with the mouse, a finger or the keys.
+// Drags a handle with the mouse, a finger or the keys.
 //
 // It hears the canvas's events first, and keeps those that it uses from the camera and the aim.
 
-import { MathUtils, type Ray, Raycaster, type Sphere, Vector2, Vector3 } from "three";
-import type { Sample } from "../../sdk";
-import type { Link } from "../commit";
-import type { Actor } from "../draw/cast";
+import { MathUtils, type Ray, Raycaster, Vector2, type Vector3 } from "three";
 import type { Stage } from "../draw/stage";
+import { pixelOf, REACH, reachOf } from "../pixels";
 import { Guide } from "./guide";
-import { Mover } from "./mover";
+import { type Handle, handleOn } from "./handle";
 import { Sheet } from "./sheet";
-import { isPlane, sphereOf, type Target, targetOn, targetsIn } from "./targets";
 
-export interface DraggerOptions extends Link {
+export interface DraggerOptions {
   signal: AbortSignal;
   /** Whether the arrow keys have another job, until Enter picks something for them to move. */
-  arrowsAim(): boolean;
-  moved(actor: Actor): void;
-  complain(error: unknown): void;
+  arrowsBusy(): boolean;
 }
-
-/** In pixels: how far from its middle even the smallest thing can be taken hold of. */
-const REACH = { mouse: 14, touch: 26 };
 
 /** In heights of the picture: for a press of a key, and for a pixel of the wheel. */
 const KEY_STEP = 0.01;
@@ -35,21 +27,20 @@ const ARROWS = new Map([
   ["ArrowDown", new Vector2(0, -1)],
 ]);
 
-const pixelOf = ({ offsetX, offsetY }: PointerEvent) => new Vector2(offsetX, offsetY);
-
 export class Dragger {
   readonly guide: Guide;
   /** What the pointer holds. */
-  held: Target | undefined;
+  held: Handle | undefined;
   /** What the mouse is over. */
-  hovered: Target | undefined;
+  hovered: Handle | undefined;
   /** Whether the canvas has the focus, and the keys were used since the pointer last was. */
   byKeys = false;
   /** Whether this visitor has moved anything yet. */
   practised = false;
 
-  private readonly mover: Mover;
-  private targets: Target[] = [];
+  private handles: Handle[] = [];
+  /** What an arrow key that is still down has moved. */
+  private nudged: Handle | undefined;
   private picked: string | undefined;
   private mouse: Vector2 | null = null;
   /** Where each pointer of a drag last was. The first holds, and any other sets the depth. */
@@ -70,7 +61,6 @@ export class Dragger {
       );
 
     this.guide = new Guide(stage);
-    this.mover = new Mover(options, options.complain);
     on("pointerdown", (event) => this.press(event));
     on("pointermove", (event) => this.move(event));
     on("pointerup", (event) => this.lift(event));
@@ -82,55 +72,39 @@ export class Dragger {
     on("blur", () => this.letKeyGo(null));
   }
 
-  /** How many things can be dragged. */
-  get count(): number {
-    return this.targets.length;
+  get idle(): boolean {
+    return this.handles.length === 0;
   }
 
-  get first(): Target | undefined {
-    return this.targets[0];
+  /** What Enter picks from. */
+  get keyable(): Handle[] {
+    return this.handles.filter(({ ownKeys }) => !ownKeys);
   }
 
   /** What the arrow keys move. */
-  get keyed(): Target | undefined {
-    return this.named(this.picked) ?? (this.options.arrowsAim() ? undefined : this.first);
+  get keyed(): Handle | undefined {
+    return this.find(this.picked) ?? (this.options.arrowsBusy() ? undefined : this.keyable[0]);
   }
 
-  /** Returns the sample to draw. */
-  preview(sample: Sample): Sample {
-    return this.mover.update(sample);
-  }
+  update(handles: Handle[]): void {
+    this.handles = handles;
+    this.hovered = this.mouse ? this.handleAt(this.mouse, REACH.mouse) : undefined;
 
-  /** With no `actors`, nothing can be dragged. */
-  update(actors: Actor[], sample: Sample): void {
-    this.targets = targetsIn(actors, sample, this.options.stream.player);
-    this.held = this.named(this.held?.actor.name);
-    this.hovered = this.mouse ? this.targetAt(this.mouse, REACH.mouse) : undefined;
-    if (!this.held && this.pointers.size > 0) {
+    const held = this.find(this.held?.id);
+
+    if (this.held && !held) {
       this.drop();
     }
-
-    const atHand = this.held ?? (this.byKeys ? this.keyed : this.hovered);
-    const planes = this.targets.filter(({ actor }) => isPlane(actor));
-
-    this.guide.update(
-      planes.map((plane) => this.placeOf(plane).center),
-      atHand && this.placeOf(atHand),
-    );
+    this.held = held;
+    this.guide.update(handles, held ?? (this.byKeys ? this.keyed : this.hovered));
   }
 
   dispose(): void {
     this.guide.dispose();
   }
 
-  private named(name: string | undefined): Target | undefined {
-    return name === undefined ? undefined : this.targets.find(({ actor }) => actor.name === name);
-  }
-
-  /** Where it is being taken, which is a little ahead of the picture. */
-  private placeOf(target: Target): Sphere {
-    const ahead = this.mover.goalOf(target.actor.name)?.sub(new Vector3(...target.state.position));
-    return sphereOf(target).translate(ahead ?? new Vector3());
+  private find(id: string | undefined): Handle | undefined {
+    return id === undefined ? undefined : this.handles.find((handle) => handle.id === id);
   }
 
   private rayAt({ x, y }: Vector2): Ray {
@@ -144,36 +118,34 @@ export class Dragger {
     return caster.ray;
   }
 
-  private targetAt(pixel: Vector2, reach: number): Target | undefined {
+  private handleAt(pixel: Vector2, reach: number): Handle | undefined {
     const { camera, canvas } = this.stage;
     const slack = (reach * MathUtils.degToRad(camera.fov)) / canvas.clientHeight;
 
-    return targetOn(this.rayAt(pixel), this.targets, slack);
+    return handleOn(this.rayAt(pixel), this.handles, slack);
   }
 
   /** It never passes behind the eye, where it could not be fetched back. */
-  private slide(target: Target, offsetOn: (sheet: Sheet) => Vector3): void {
+  private slide(handle: Handle, offsetOn: (sheet: Sheet) => Vector3): void {
     const { camera } = this.stage;
-    const { center } = this.placeOf(target);
-    const offset = offsetOn(new Sheet(camera, center));
+    const { center } = handle.place();
+    const offset = offsetOn(new Sheet(camera, center, handle.surface));
     const depth = -center.clone().add(offset).applyMatrix4(camera.matrixWorldInverse).z;
 
     if (offset.lengthSq() > 0 && depth > 10 * camera.near) {
       this.practised = true;
-      this.options.moved(target.actor);
-      this.mover.moveBy(target, offset);
+      handle.moveBy(offset);
     }
   }
 
   private press(event: PointerEvent): boolean {
-    const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
-
     this.byKeys = false;
     if (!this.held && event.isPrimary && event.button === 0) {
-      this.held = this.targetAt(pixelOf(event), reach);
+      this.held = this.handleAt(pixelOf(event), reachOf(event));
+      this.held?.press?.();
     }
     if (this.held) {
-      this.picked = this.options.arrowsAim() ? this.picked : this.held.actor.name;
+      this.picked = this.options.arrowsBusy() || this.held.ownKeys ? this.picked : this.held.id;
       this.pointers.set(event.pointerId, pixelOf(event));
       this.stage.canvas.setPointerCapture(event.pointerId);
     }
@@ -212,9 +184,9 @@ export class Dragger {
   }
 
   private drop(): void {
+    this.held?.release();
     this.held = undefined;
     this.pointers.clear();
-    this.mover.release();
   }
 
   private leave(): boolean {
@@ -234,7 +206,7 @@ export class Dragger {
 
   private key(event: KeyboardEvent): boolean {
     const { key, shiftKey, altKey, ctrlKey, metaKey } = event;
-    const { keyed, targets } = this;
+    const { keyed, keyable } = this;
     const arrow = ARROWS.get(key);
 
     if (altKey || ctrlKey || metaKey || this.held) {
@@ -244,10 +216,11 @@ export class Dragger {
       this.picked = undefined;
       return false;
     }
-    if (key === "Enter" && targets.length > 0) {
-      const next = keyed ? targets.indexOf(keyed) + 1 : 0;
-      this.picked = targets[next % targets.length]?.actor.name;
+    if (key === "Enter" && keyable.length > 0) {
+      const next = keyed ? keyable.indexOf(keyed) + 1 : 0;
+      this.picked = keyable[next % keyable.length]?.id;
     } else if (arrow && keyed) {
+      this.nudged = keyed;
       this.slide(keyed, (sheet) =>
         sheet
           .along("right", KEY_STEP * arrow.x)
@@ -265,7 +238,8 @@ export class Dragger {
   private letKeyGo(key: string | null): boolean {
     this.byKeys = key === "Tab" || (key !== null && this.byKeys);
     if (!this.held && (key === null || ARROWS.has(key))) {
-      this.mover.release();
+      this.nudged?.release();
+      this.nudged = undefined;
     }
     return false;
   }

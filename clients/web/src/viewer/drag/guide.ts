@@ -1,5 +1,5 @@
-// What shows that a thing can be dragged: a knob on each plane, and for the one at hand a ring
-// around it and a plumb line, which tells what it is above.
+// What shows that a thing can be dragged: a knob on each that is not seen, and for the one at hand
+// a ring around it and, if it is free in space, a plumb line, which tells what it is above.
 
 import {
   BufferGeometry,
@@ -8,16 +8,15 @@ import {
   InstancedMesh,
   Line,
   LineBasicMaterial,
-  MathUtils,
   Matrix4,
   Mesh,
   MeshBasicMaterial,
   RingGeometry,
-  type Sphere,
   Vector3,
 } from "three";
 import { Layer } from "../draw/night";
 import type { Stage } from "../draw/stage";
+import type { Handle } from "./handle";
 
 const COLOR = "#19d9a0";
 const KNOB_LIMIT = 64;
@@ -48,24 +47,26 @@ export class Guide {
     }
   }
 
-  update(knobs: Vector3[], atHand: Sphere | undefined): void {
+  update(handles: Handle[], atHand: Handle | undefined): void {
     const { camera, night } = this.stage;
     const { ring, plumb } = this;
+    const knobs = handles.filter(({ unseen }) => unseen).map((handle) => handle.place().center);
 
     this.knobs.count = Math.min(knobs.length, KNOB_LIMIT);
     this.knobs.visible = knobs.length > 0;
     this.knobs.instanceMatrix.needsUpdate = true;
     for (const [index, point] of knobs.slice(0, KNOB_LIMIT).entries()) {
-      const scale = new Vector3().setScalar(KNOB * this.pixelAt(point));
+      const scale = new Vector3().setScalar(KNOB * this.stage.pixelAt(point));
       this.knobs.setMatrixAt(index, new Matrix4().compose(point, camera.quaternion, scale));
     }
 
-    ring.visible = plumb.visible = atHand !== undefined;
+    ring.visible = atHand !== undefined;
+    plumb.visible = ring.visible && !atHand?.surface;
     if (atHand) {
-      const { center, radius } = atHand;
+      const { center, radius } = atHand.place();
 
       ring.position.copy(center);
-      ring.scale.setScalar(Math.max(radius, SMALLEST_RING * this.pixelAt(center)));
+      ring.scale.setScalar(Math.max(radius, SMALLEST_RING * this.stage.pixelAt(center)));
       ring.lookAt(camera.position);
       plumb.position.copy(center);
       plumb.scale.y = Math.max(center.y - night.groundLevel, 1e-6);
@@ -79,13 +80,5 @@ export class Guide {
       geometry.dispose();
       material.dispose();
     }
-  }
-
-  /** The length of a pixel there. */
-  private pixelAt(point: Vector3): number {
-    const { camera, canvas } = this.stage;
-    const slope = Math.tan(MathUtils.degToRad(camera.fov / 2));
-
-    return (2 * slope * point.distanceTo(camera.position)) / canvas.clientHeight;
   }
 }

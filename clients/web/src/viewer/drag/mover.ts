@@ -3,11 +3,13 @@
 // A running scene is drawn as the server has it, so that a ball and its dent move together. In a
 // paused one an input needs a step: the picture runs ahead, and a whole drag costs one tick.
 
-import { Vector3 } from "three";
+import { type Sphere, Vector3 } from "three";
 import type { Sample } from "../../sdk";
 import { commit, type Link } from "../commit";
+import type { Actor } from "../draw/cast";
+import type { Handle } from "./handle";
 import { spaceOf, withPosition } from "./space";
-import { isPlane, type Target } from "./targets";
+import { isHit, isPlane, isPoint, sphereOf, type Target, targetsIn } from "./targets";
 
 interface Move {
   entity: string;
@@ -26,6 +28,7 @@ export class Mover {
 
   constructor(
     private readonly link: Link,
+    private readonly moved: (actor: Actor) => void,
     private readonly complain: (error: unknown) => void,
   ) {}
 
@@ -43,8 +46,26 @@ export class Mover {
     return move && goal ? withPosition(sample, move.entity, goal) : sample;
   }
 
+  /** For each of the actors that this visitor may move. */
+  handles(actors: Actor[], sample: Sample): Handle[] {
+    return targetsIn(actors, sample, this.link.stream.player).map((target) => ({
+      id: JSON.stringify([target.actor.name]),
+      label: target.actor.name,
+      unseen: isPoint(target.actor),
+      place: () => this.placeOf(target),
+      covers: (ray) => isHit(target, ray),
+      moveBy: (offset) => this.moveBy(target, offset),
+      release: () => this.release(),
+    }));
+  }
+
+  private placeOf(target: Target): Sphere {
+    const ahead = this.goalOf(target.actor.name)?.sub(new Vector3(...target.state.position));
+    return sphereOf(target).translate(ahead ?? new Vector3());
+  }
+
   /** Where an entity is being taken, in the world, until the server's frames show it there. */
-  goalOf(entity: string): Vector3 | null {
+  private goalOf(entity: string): Vector3 | null {
     const { move, sample } = this;
     const space = sample && move?.entity === entity ? spaceOf(sample, entity) : null;
 
@@ -52,7 +73,7 @@ export class Mover {
   }
 
   /** `offset` is in the world. A plane keeps to its normal, since it is the same all along. */
-  moveBy({ actor, state }: Target, offset: Vector3): void {
+  private moveBy({ actor, state }: Target, offset: Vector3): void {
     const { name: entity } = actor;
     const back = this.sample && spaceOf(this.sample, entity)?.invert();
     if (!back) {
@@ -70,13 +91,14 @@ export class Mover {
     }
     this.move = { entity, position, until: Infinity };
     this.open = true;
+    this.moved(actor);
     if (!this.link.stream.clock.paused) {
       this.link.stream.send({ entity, position: position.toArray() });
     }
   }
 
   /** Ends the move. Quick taps of a key must reach the server in their order. */
-  release(): void {
+  private release(): void {
     const { move, open } = this;
 
     this.open = false;

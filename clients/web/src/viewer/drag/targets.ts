@@ -1,8 +1,8 @@
-// Which entities a visitor may drag, and which of them lies under the pointer.
+// Which entities a visitor may drag, and where they can be taken hold of.
 
 import { Box3, Matrix4, type Ray, Sphere, Vector3 } from "three";
 import type { EntityState, Sample } from "../../sdk";
-import type { Actor } from "../draw/cast";
+import { type Actor, isOpenTo } from "../draw/cast";
 import { boundsOf, modelMatrixOf } from "../draw/shapes";
 import { matrixOf } from "../matrices";
 
@@ -12,19 +12,23 @@ export interface Target {
 }
 
 /** Any other motion would override a position input, or is steered by aiming. */
-const LEAVES_IN_PLACE = ["clip", "chain"];
+const LEAVES_IN_PLACE = ["clip", "chain", "two_bone_ik", "springs"];
 
 export const isPlane = ({ definition }: Actor) => definition.collider?.shape === "plane";
 
+/** A plane has no end, and would leave nowhere to orbit from, so it is held by a point too. */
+export const isPoint = (actor: Actor) =>
+  isPlane(actor) || (!actor.drawn && !actor.definition.collider);
+
 /**
- * A collider that no motion drives. A plane on a parent is left alone too: it is the face of
- * something larger, whose middle is where visitors take hold to orbit.
+ * A collider or a limb's goal that no motion drives. A plane on a parent is left alone too: it is
+ * the face of something larger, whose middle is where visitors take hold to orbit.
  */
 export function isFree(actor: Actor): boolean {
   const { motion = [], parent } = actor.definition;
 
   return (
-    actor.collides &&
+    (actor.collides || actor.goal) &&
     motion.every(({ type }) => LEAVES_IN_PLACE.includes(type)) &&
     !(isPlane(actor) && parent)
   );
@@ -33,7 +37,7 @@ export function isFree(actor: Actor): boolean {
 /** Those that are shared or this player's. Planes come last. */
 export function targetsIn(actors: Actor[], { entities }: Sample, me: string | null): Target[] {
   return actors
-    .filter((actor) => isFree(actor) && (actor.player === null || actor.player === me))
+    .filter((actor) => isFree(actor) && isOpenTo(actor, me))
     .sort((a, b) => Number(isPlane(a)) - Number(isPlane(b)))
     .flatMap((actor) => {
       const state = entities.get(actor.name);
@@ -61,7 +65,7 @@ function boxOf({ actor, state }: Target): [Box3, Matrix4] {
   return [boundsOf(actor, state), new Matrix4()];
 }
 
-/** A ball around it. A plane has no end, and would leave nowhere to orbit from, so it is a point. */
+/** A ball around it. */
 export function sphereOf(target: Target): Sphere {
   const { actor, state } = target;
   const { collider } = actor.definition;
@@ -70,7 +74,7 @@ export function sphereOf(target: Target): Sphere {
   if (collider?.shape === "sphere") {
     return new Sphere(origin, (collider.radius ?? 0.5) * Math.max(...state.scale.map(Math.abs)));
   }
-  if (isPlane(actor)) {
+  if (isPoint(actor)) {
     return new Sphere(origin, 0);
   }
 
@@ -78,8 +82,9 @@ export function sphereOf(target: Target): Sphere {
   return box.getBoundingSphere(new Sphere()).applyMatrix4(matrix);
 }
 
-function isHit(target: Target, sphere: Sphere, ray: Ray): boolean {
-  if (isPlane(target.actor) || target.actor.definition.collider?.shape === "sphere") {
+export function isHit(target: Target, ray: Ray): boolean {
+  if (isPoint(target.actor) || target.actor.definition.collider?.shape === "sphere") {
+    const sphere = sphereOf(target);
     return ray.intersectsSphere(sphere) && !sphere.containsPoint(ray.origin);
   }
 
@@ -87,23 +92,4 @@ function isHit(target: Target, sphere: Sphere, ray: Ray): boolean {
   const local = ray.clone().applyMatrix4(matrix.invert());
 
   return local.intersectsBox(box) && !box.containsPoint(local.origin);
-}
-
-/**
- * The smallest on the ray, so that one in another's box can be reached. A ray that passes a
- * target's middle within the angle `slack` hits it, however small it is.
- */
-export function targetOn(ray: Ray, targets: Target[], slack: number): Target | undefined {
-  let best = { target: undefined as Target | undefined, size: Infinity };
-
-  for (const target of targets) {
-    const sphere = sphereOf(target);
-    const toward = sphere.center.clone().sub(ray.origin);
-    const size = sphere.radius / toward.length();
-
-    if (size < best.size && (toward.angleTo(ray.direction) < slack || isHit(target, sphere, ray))) {
-      best = { target, size };
-    }
-  }
-  return best.target;
 }

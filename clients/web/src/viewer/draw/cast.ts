@@ -7,6 +7,7 @@ import { colliderOf, collidersIn, collidesOf } from "../colliders";
 import { shiftStep } from "../deform/shift";
 import { type Step, shaderSteps } from "../deform/stack";
 import { streamedStep } from "../deform/streamed";
+import { goalsIn } from "../links";
 import { mirrors, placementOf } from "../matrices";
 import { ghostColor, playerColor } from "../palette";
 import { isStreamed } from "../view";
@@ -25,8 +26,14 @@ export interface Actor {
   bare: boolean;
   /** Some `collide` names it. */
   collides: boolean;
+  /** Some `two_bone_ik` reaches for it. */
+  goal: boolean;
   drawn?: Drawing;
 }
+
+/** Whether this visitor may send it inputs: it is shared, or their own. */
+export const isOpenTo = ({ player }: Pick<Actor, "player">, me: string | null) =>
+  player === null || player === me;
 
 export interface Drawing {
   model: Model;
@@ -120,6 +127,7 @@ export class Cast {
     const drawings = new Map<Definition, Drawing | undefined>();
     const dressed = dressedIn(scene);
     const colliders = collidersIn(scene);
+    const goals = goalsIn(scene);
     const { night } = this.stage;
 
     night.shade.shown = night.studio && colliders.size > 0;
@@ -130,9 +138,10 @@ export class Cast {
       const { player } = origin;
       const tint = drawn?.haunts ? ghostColor(name) : playerColor(player, me);
       const bare = !drawn && !dressed.has(origin.definition) && !dressed.has(name);
+      const [collides, goal] = [colliders.has(name), goals.has(name)];
 
       drawings.set(definition, drawn);
-      return { name, definition, player, tint, bare, collides: colliders.has(name), drawn };
+      return { name, definition, player, tint, bare, collides, goal, drawn };
     });
 
     for (const [key, batch] of spare) {

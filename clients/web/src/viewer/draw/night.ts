@@ -31,8 +31,9 @@ export const Layer = {
   sprite: 1,
   beam: 2,
   ghost: 3,
-  line: 4,
-  bone: 5,
+  veil: 4,
+  line: 5,
+  piece: 6,
 };
 
 /** For premultiplied colours: with an alpha of 0 they add light, and with no colour they shade. */

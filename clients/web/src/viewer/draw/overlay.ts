@@ -164,7 +164,7 @@ export class Overlay {
     this.mesh.material.dispose();
   }
 
-  private addActor({ name, definition, drawn }: Actor, state: EntityState): void {
+  private addActor({ name, definition, drawn, goal }: Actor, state: EntityState): void {
     const { collider, motion = [] } = definition;
     const unscaled = matrixOf({ ...state, scale: [1, 1, 1] });
 
@@ -176,7 +176,7 @@ export class Overlay {
         collider.shape === "plane" ? COLORS.plane : COLORS.collider,
       );
     }
-    if (!drawn && !collider) {
+    if (!drawn && !collider && (this.shown || !goal)) {
       for (const [axis, color] of COLORS.axes.entries()) {
         const tip = [0, 1, 2].map((each) => (each === axis ? 0.5 : 0)) as Vector;
         this.add([[[0, 0, 0], tip], circle(axis, 0.12)], unscaled, color);

@@ -1,4 +1,4 @@
-import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { MathUtils, PerspectiveCamera, Scene, type Vector3, WebGLRenderer } from "three";
 import { Night } from "./night";
 
 const LOWEST_RATIO = 0.5;
@@ -85,6 +85,14 @@ export class Stage {
 
   get pixelRatio(): number {
     return this.fixedRatio ?? this.resolution.ratio;
+  }
+
+  /** The length of a pixel there. */
+  pixelAt(point: Vector3): number {
+    const { camera, canvas } = this;
+    const slope = Math.tan(MathUtils.degToRad(camera.fov / 2));
+
+    return (2 * slope * point.distanceTo(camera.position)) / canvas.clientHeight;
   }
 
   /** Call before moving the camera. `elapsed` is the time since the last picture. */

@@ -8,6 +8,8 @@ import { boundsOf, extremesOf, modelMatrixOf, skinnedPoints } from "../draw/shap
 export interface Content {
   points: Vector3[];
   bounds: Box3;
+  /** For something on a wall: the angle about Y, from +Z, that the wall faces. */
+  heading?: number;
 }
 
 /** Flight lines bow out this far from the building that they belong to. */

@@ -1,6 +1,14 @@
 // The camera: over a player's shoulder, or in front of the whole scene, until the visitor moves it.
 
-import { Box3, MathUtils, MOUSE, type PerspectiveCamera, TOUCH, Vector3 } from "three";
+import {
+  Box3,
+  MathUtils,
+  MOUSE,
+  type PerspectiveCamera,
+  TOUCH,
+  type Vector2,
+  Vector3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { type Content, cornersOf } from "./content";
 import type { Stand } from "./player";
@@ -17,6 +25,7 @@ const OVERVIEWS = {
   night: { direction: new Vector3(0.25, 0.16, 1).normalize(), angle: 42, high: 0.76, wide: 0.912 },
   studio: { direction: new Vector3(0.55, 0.26, 1).normalize(), angle: 30, high: 0.66, wide: 0.82 },
   table: { direction: new Vector3(0.3, 0.6, 1).normalize(), angle: 30, high: 0.74, wide: 0.92 },
+  wall: { direction: new Vector3(0.36, 0.1, 1).normalize(), angle: 30, high: 0.8, wide: 0.98 },
 };
 
 /** Content lower than this share of its width is looked down on, to show what is on top of it. */
@@ -80,12 +89,23 @@ export class Director {
     controls.minDistance = distance / 25;
     controls.maxDistance = 5 * distance;
 
-    this.framing = true;
     controls.maxPolarAngle = Math.PI;
-    controls.update();
+    this.updateQuietly();
     controls.maxPolarAngle = Math.max(controls.getPolarAngle(), Math.PI / 2);
-    this.framing = false;
     this.moved = false;
+  }
+
+  /** Moves the eye and what it looks at together. It does not count as the visitor's doing. */
+  slide(offset: Vector3): void {
+    this.camera.position.add(offset);
+    this.controls.target.add(offset);
+    this.updateQuietly();
+  }
+
+  /** In radians, to the right and up. */
+  orbit({ x, y }: Vector2): void {
+    this.controls.rotateLeft(-x);
+    this.controls.rotateUp(y);
   }
 
   /** The backdrop has no underside, so the eye stays above the ground. */
@@ -103,13 +123,20 @@ export class Director {
     this.controls.dispose();
   }
 
-  private overview({ points, bounds }: Content, studio: boolean): void {
+  private updateQuietly(): void {
+    this.framing = true;
+    this.controls.update();
+    this.framing = false;
+  }
+
+  private overview({ points, bounds, heading }: Content, studio: boolean): void {
     const { camera, controls } = this;
     const centre = bounds.getCenter(controls.target);
     const { x: width, y: height, z: depth } = bounds.getSize(new Vector3());
     const flat = height < FLAT * Math.min(width, depth);
-    const { direction, angle, high, wide } =
-      OVERVIEWS[studio ? (flat ? "table" : "studio") : "night"];
+    const setting = heading !== undefined ? "wall" : studio ? (flat ? "table" : "studio") : "night";
+    const { angle, high, wide } = OVERVIEWS[setting];
+    const direction = OVERVIEWS[setting].direction.clone().applyAxisAngle(UP, heading ?? 0);
 
     camera.fov = camera.aspect < 1 ? 1.5 * angle : angle;
     camera.position.copy(centre).add(direction);
@@ -122,7 +149,7 @@ export class Director {
     // From above, the near edge looms and the far one shrinks, so the middle is not the centre.
     const reach = (side: number) =>
       Math.max(...inView.map(({ y, z }) => side * y + high * slope * z));
-    const rise = studio && flat ? (reach(1) - reach(-1)) / 2 : 0;
+    const rise = setting === "table" ? (reach(1) - reach(-1)) / 2 : 0;
     const distances = inView.map(
       ({ x, y, z }) =>
         z + Math.max(Math.abs(x) / camera.aspect / wide, Math.abs(y - rise) / high) / slope,
@@ -131,7 +158,7 @@ export class Director {
     centre.addScaledVector(UP.clone().applyQuaternion(camera.quaternion), rise);
     camera.position.copy(centre).addScaledVector(direction, Math.max(...distances, SMALLEST));
 
-    if (studio) {
+    if (setting !== "night") {
       // The model stands above the middle, clear of the hint and the buttons.
       const drop = STUDIO_LIFT * slope * camera.position.distanceTo(centre);
 

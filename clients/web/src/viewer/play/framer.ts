@@ -5,6 +5,7 @@ import type { Actor } from "../draw/cast";
 import type { Stage } from "../draw/stage";
 import { contentOf, EMPTY_STAGE, widened } from "./content";
 import type { Director } from "./director";
+import { Follower, type Subject } from "./follower";
 import type { Stand } from "./player";
 
 type Lines = Map<string, Vector[]>;
@@ -12,6 +13,7 @@ type Lines = Map<string, Vector[]>;
 export class Framer {
   content = EMPTY_STAGE;
 
+  private readonly follower: Follower;
   /** The content is to be measured again whenever these two differ. */
   private measuredFor = "";
   private wantedFor = "";
@@ -20,7 +22,9 @@ export class Framer {
   constructor(
     private readonly stage: Stage,
     private readonly director: Director,
-  ) {}
+  ) {
+    this.follower = new Follower(stage.night);
+  }
 
   /** Whether the camera has found the content. */
   get ready(): boolean {
@@ -58,21 +62,38 @@ export class Framer {
     this.content = widened(this.content, contentOf(actors, sample, lines));
   }
 
-  /** Call it for each picture. It leaves alone a camera that the visitor has moved. */
-  update(stand: Stand | null): void {
+  /**
+   * Call it for each picture. It frames a subject in place of the content, and leaves alone a
+   * camera that the visitor has moved.
+   */
+  update(stand: Stand | null, subject: Subject | undefined): void {
     const { director, stage, content } = this;
-    const inputs = [content, stand, stage.camera.aspect];
+    const shown = subject
+      ? `${subject.size.toPrecision(2)} ${subject.beside.lengthSq() > 0}`
+      : content;
+    const inputs = [shown, stand, stage.camera.aspect];
     const changed = inputs.some((input, index) => input !== this.framedFor[index]);
 
     if (changed && this.measuredFor !== "" && !(director.moved && this.ready)) {
       this.framedFor = inputs;
-      director.frame(content, stand, stage.night.studio);
+      this.frame(stand, subject);
     }
     director.keepAbove(stage.night.groundLevel);
   }
 
-  reset(stand: Stand | null): void {
-    this.director.frame(this.content, stand, this.stage.night.studio);
+  pursue(subject: Subject, elapsed: number): void {
+    if (this.ready) {
+      this.director.slide(this.follower.advance(subject, elapsed));
+    }
+  }
+
+  reset(stand: Stand | null, subject: Subject | undefined): void {
+    this.frame(stand, subject);
     this.measuredFor = "again";
+  }
+
+  private frame(stand: Stand | null, subject: Subject | undefined): void {
+    const content = subject ? this.follower.start(subject) : this.content;
+    this.director.frame(content, stand, this.stage.night.studio);
   }
 }

@@ -3,11 +3,12 @@
 // The picture shows a turn at once, ahead of the server. That matters most in a paused scene, where
 // an input needs a step: one drag costs one tick, and the clip does not creep on under the hand.
 
-import { type Color, Group, Object3D, Vector2 } from "three";
+import { type Color, Group, Object3D } from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
 import type { Sample } from "../../sdk";
 import { commit, type Link } from "../commit";
 import type { Stage } from "../draw/stage";
+import { Clicks } from "../pixels";
 import { BONE_COLORS, Bones } from "./bones";
 import { type JointName, jointsOf, type Limb, limbAt, limbsOf } from "./skeletons";
 import { placeOf, type Turn, turnToward, withTurn } from "./turn";
@@ -21,30 +22,22 @@ export interface PoserOptions extends Link {
   complain(error: unknown): void;
 }
 
-/** In pixels: how far a click may slip, and how far from a bone it may land. */
-const SLIP = { mouse: 3, touch: 8 };
-const REACH = { mouse: 14, touch: 26 };
-
-const kindOf = ({ pointerType }: PointerEvent) => (pointerType === "touch" ? "touch" : "mouse");
-const pixelOf = ({ offsetX, offsetY }: PointerEvent) => new Vector2(offsetX, offsetY);
-
 export class Poser {
   readonly group = new Group();
   showing: Showing = "mesh";
   picked: JointName | null = null;
+  turning = false;
 
   /** By entity, the joints that this visitor has turned. The state does not tell of others'. */
   private readonly held = new Map<string, Set<string>>();
   private readonly bones = new Bones();
   private readonly handle = new Object3D();
   private readonly gizmo: TransformControls;
+  private readonly clicks: Clicks<Limb | undefined>;
   private sample: Sample | null = null;
   private limbs: Limb[] = [];
-  /** Where the pointer went down, for as long as that may still be a click. */
-  private pressed: Vector2 | null = null;
   /** It is drawn until the scene's time `until`, from which the server's frames hold it. */
   private preview: { turn: Turn; until: number } | null = null;
-  private turning = false;
 
   constructor(
     private readonly stage: Stage,
@@ -53,9 +46,13 @@ export class Poser {
     const { canvas, camera } = stage;
     const { signal, stream } = options;
 
-    canvas.addEventListener("pointerdown", (event) => this.press(event), { signal });
-    canvas.addEventListener("pointermove", (event) => this.move(event), { signal });
-    canvas.addEventListener("pointerup", (event) => this.click(event), { signal });
+    // Also through the gizmo, which covers a joint's neighbours.
+    this.clicks = new Clicks(
+      canvas,
+      signal,
+      (pixel, reach) => limbAt(this.limbs, stage, pixel, reach),
+      (limb) => this.pick(limb ?? null),
+    );
     canvas.addEventListener("pointercancel", () => this.gizmo.pointerUp(null), { signal });
     stream.on("hello", ({ epoch }) => epoch !== this.sample?.scene.epoch && this.forget());
 
@@ -149,32 +146,11 @@ export class Poser {
     }
   }
 
-  private press(event: PointerEvent): void {
-    this.pressed = event.isPrimary && event.button === 0 ? pixelOf(event) : null;
-  }
-
-  private move(event: PointerEvent): void {
-    if (this.pressed && this.pressed.distanceTo(pixelOf(event)) > SLIP[kindOf(event)]) {
-      this.pressed = null;
-    }
-  }
-
-  /** Also through the gizmo, which covers a joint's neighbours. */
-  private click(event: PointerEvent): void {
-    const { camera, canvas } = this.stage;
-    const size = new Vector2(canvas.clientWidth, canvas.clientHeight);
-
-    if (this.pressed) {
-      this.pick(limbAt(this.limbs, camera, this.pressed, size, REACH[kindOf(event)]) ?? null);
-    }
-    this.pressed = null;
-  }
-
   private turn(): void {
-    const { sample, picked, pressed, options } = this;
+    const { sample, picked, clicks, options } = this;
     const turn = sample && picked && turnToward(sample, picked, this.handle.quaternion.toArray());
 
-    if (!turn || pressed || !turn.rotation.every(Number.isFinite)) {
+    if (!turn || clicks.pending || !turn.rotation.every(Number.isFinite)) {
       return;
     }
     this.turning = true;

@@ -1,8 +1,9 @@
 // The skeletons of a sample, as bones to draw and to pick.
 
-import { type Camera, Vector2, Vector3 } from "three";
+import { Vector2, Vector3 } from "three";
 import type { JointDescription, Sample, SceneDescription } from "../../sdk";
 import { definitionOf } from "../../sdk";
+import type { Stage } from "../draw/stage";
 
 export interface JointName {
   entity: string;
@@ -39,7 +40,7 @@ function sizeOf(points: Vector3[]): number {
   return 4 * (distances[points.length >> 1] ?? 0);
 }
 
-function limbsOfEntity({ scene, entities }: Sample, entity: string): Limb[] {
+export function limbsOfEntity({ scene, entities }: Sample, entity: string): Limb[] {
   const state = entities.get(entity);
   const limbs = new Map<string | null, Limb>();
 
@@ -81,14 +82,14 @@ function distanceToSegment(point: Vector2, from: Vector2, to: Vector2): number {
   return point.distanceTo(from.clone().addScaledVector(along, Math.min(Math.max(share, 0), 1)));
 }
 
-/** The nearest to a pixel of a picture of `size`, if it is within `reach` pixels. */
+/** The nearest to a pixel, if it is within `reach` pixels. */
 export function limbAt(
   limbs: Limb[],
-  camera: Camera,
+  { camera, canvas }: Stage,
   pixel: Vector2,
-  size: Vector2,
   reach: number,
 ): Limb | undefined {
+  const size = new Vector2(canvas.clientWidth, canvas.clientHeight);
   const onScreen = (point: Vector3) => {
     const { x, y, z } = point.clone().project(camera);
     return Math.abs(z) < 1 ? [new Vector2(1 + x, 1 - y).multiply(size).divideScalar(2)] : [];

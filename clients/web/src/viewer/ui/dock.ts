@@ -38,7 +38,9 @@ export class Dock {
     const visit = this.current();
     const live = visit?.stream.status.state === "open";
     const paused = visit?.stream.clock.paused ?? false;
-    const plays = visit?.aiming || visit?.dragger.first !== undefined;
+    const plays =
+      visit !== null &&
+      (visit.aiming || !visit.dragger.idle || (visit.playing && visit.figures.present));
 
     setAttribute(this.pause, "aria-pressed", paused);
     setAttribute(this.overlay, "aria-pressed", visit?.overlay.shown ?? false);

@@ -4,7 +4,7 @@ import type { Sample } from "../../sdk";
 import { playerColor } from "../palette";
 import type { Visit } from "../visit";
 import { byId, element, setAttribute, setText } from "./dom";
-import { dragHintFor, hintFor, keysFor } from "./hints";
+import { dragHintFor, figureHintFor, hintFor, keysFor } from "./hints";
 
 interface Score {
   label: string;
@@ -29,6 +29,11 @@ function stateOf(visit: Visit | null): keyof typeof STATE_LABELS {
     return state;
   }
   return !visit?.ready ? "loading" : visit.stream.clock.paused ? "paused" : "live";
+}
+
+function gripOf(visit: Visit | null): "held" | "near" | "click" | "none" {
+  const { held, hovered } = visit?.dragger ?? {};
+  return held ? "held" : hovered ? "near" : visit?.figures.overDoll ? "click" : "none";
 }
 
 /** A row for each player and each shared cleaner: this visitor's, and then the best first. */
@@ -60,16 +65,18 @@ export class Hud {
   update(visit: Visit | null): void {
     const state = stateOf(visit);
     const hint = hintFor(visit);
-    const { held, hovered } = visit?.dragger ?? {};
 
     setAttribute(document.body, "data-state", state);
     setAttribute(document.body, "data-aiming", visit?.aiming ?? false);
-    setAttribute(document.body, "data-grip", held ? "held" : hovered ? "near" : "none");
+    setAttribute(document.body, "data-grip", gripOf(visit));
     setText(this.connection, STATE_LABELS[state]);
     setAttribute(this.connection, "title", visit?.stream.status.problem?.message ?? "");
 
     this.learnt = visit?.pointer.held ? hint : this.learnt;
-    setText(this.hint, dragHintFor(visit) ?? (hint === this.learnt ? "" : hint));
+    setText(
+      this.hint,
+      figureHintFor(visit) ?? dragHintFor(visit) ?? (hint === this.learnt ? "" : hint),
+    );
     setAttribute(this.view, "aria-label", `The scene. ${keysFor(visit)}`.trim());
     this.showScores(
       visit?.sample ? scoresOf(visit.sample, visit) : [],

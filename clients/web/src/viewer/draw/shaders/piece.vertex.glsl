@@ -1,3 +1,5 @@
+uniform float thinnest;
+
 attribute vec4 head; // and the radius
 attribute vec3 tail;
 attribute vec3 tint;
@@ -12,7 +14,7 @@ void main() {
   vec3 across = normalize(cross(axis, abs(axis.z) < 0.9 ? vec3(0, 0, 1) : vec3(1, 0, 0)));
 
   // However far away it is, it does not shrink out of sight.
-  float least = 0.006 * distance(head.xyz, cameraPosition) / projectionMatrix[1][1];
+  float least = thinnest * distance(head.xyz, cameraPosition) / projectionMatrix[1][1];
   float radius = max(head.w, least);
 
   along = along == vec3(0.0) ? radius * axis : along;
@@ -22,6 +24,6 @@ void main() {
   vTint = tint;
   gl_Position = projectionMatrix * vec4(vSeen, 1.0);
 
-  // Bones hide each other, but from a slice of depth in front of all else.
+  // Pieces hide each other, but from a slice of depth in front of all else.
   gl_Position.z = mix(-gl_Position.w, gl_Position.z, 0.05);
 }

@@ -12,8 +12,9 @@ import {
   vectorControl,
 } from "./fields";
 import { NameList, type Subject } from "./names";
+import { chainControl, placeControl } from "./reach";
 
-/** Null for what is better edited in the document: lists of points, and single names. */
+/** Null for what is better edited in the document: lists of points, single names, roles and poses. */
 export function controlFor(
   parameter: Parameter,
   subject: () => Subject | null,
@@ -33,9 +34,13 @@ export function controlFor(
       return vectorControl(parameter, change);
     case "curve":
       return new CurveEditor(parameter, change);
+    case "place":
+      return placeControl(parameter, subject, change);
     case "colliders":
     case "joints":
-      return new NameList(parameter, subject, change);
+      return subject()?.type === "two_bone_ik"
+        ? chainControl(subject, change)
+        : new NameList(parameter, subject, change);
     default:
       return null;
   }

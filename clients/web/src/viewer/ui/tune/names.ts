@@ -5,16 +5,23 @@ import { colliderOf } from "../../colliders";
 import { element } from "../dom";
 import type { Change, Control } from "./fields";
 
-/** The entity whose deformer is being edited. */
+/** The entity whose motion or deformer is being edited, and the type of that. */
 export interface Subject {
+  type: string;
   scene: SceneDescription;
   definition: Definition;
 }
 
 /** The menu stops here. The document can still name the others. */
-const MENU_LIMIT = 500;
+export const MENU_LIMIT = 500;
 
-function jointsFor({ scene, definition: { model } }: Subject): string[] {
+/** What an empty list of joints means, by the type of its entry. */
+const NO_JOINTS = new Map<string | undefined, string>([
+  ["collide", "The whole mesh"],
+  ["springs", "The model's own, or those named like hair and clothes"],
+]);
+
+export function jointsFor({ scene, definition: { model } }: Subject): string[] {
   return (model ? (scene.models[model]?.joints ?? []) : []).map(({ name }) => name);
 }
 
@@ -39,7 +46,8 @@ export class NameList implements Control {
   ) {
     this.menu = element("select", { className: "adder", ariaLabel: `Add to ${parameter.name}` });
     this.menu.addEventListener("change", () => this.set([...this.names, this.menu.value]));
-    this.chips.dataset.empty = parameter.type === "joints" ? "The whole mesh" : "None";
+    this.chips.dataset.empty =
+      parameter.type === "joints" ? (NO_JOINTS.get(subject()?.type) ?? "None") : "None";
     this.inputs = [this.menu, this.chips];
   }
 

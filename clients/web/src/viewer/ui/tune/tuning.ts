@@ -13,7 +13,8 @@ import { byId, element, setText } from "../dom";
 import { contactsOf, summaryOf } from "./contacts";
 import { controlFor } from "./controls";
 import { Edits, type Field, valueAt } from "./edits";
-import type { Control } from "./fields";
+import type { Change, Control } from "./fields";
+import { PartSwitch, partsOf, shortcutsFor } from "./parts";
 
 type Section = "entities" | "players";
 
@@ -46,6 +47,9 @@ const INSTANCES: Kind = {
   ],
 };
 
+/** A scene that has one of these is about it, so their sections start open. */
+const LEADING = ["collide", "climber", "ragdoll", "springs", "two_bone_ik"];
+
 function groupsOf(section: Section, key: string, definition: Definition, kinds: Kinds): Group[] {
   const stack = (field: "motion" | "deformers", table: Kind[]) =>
     (definition[field] ?? []).flatMap(({ type }, index): Group[] => {
@@ -58,6 +62,15 @@ function groupsOf(section: Section, key: string, definition: Definition, kinds: 
     ...stack("motion", kinds.motions),
     ...stack("deformers", kinds.deformers),
   ];
+}
+
+function labelFor({ name, unit = "" }: Parameter): HTMLElement {
+  return element(
+    "span",
+    { className: "label" },
+    name.replaceAll("_", " "),
+    element("small", {}, unit),
+  );
 }
 
 export class Tuning {
@@ -109,8 +122,8 @@ export class Tuning {
     ]);
 
     if (layout !== this.layout) {
-      const collides = groups.filter(({ kind }) => kind.type === "collide");
-      const opened = (collides.length > 0 ? collides : groups).slice(0, 2);
+      const leading = groups.filter(({ kind }) => LEADING.includes(kind.type));
+      const opened = (leading.length > 0 ? leading : groups).slice(0, 2);
 
       this.layout = layout;
       this.rows = [];
@@ -139,9 +152,7 @@ export class Tuning {
         this.readouts.set(group, readout);
         details.append(readout);
       }
-      details.append(
-        ...kind.parameters.flatMap((parameter) => this.rowFor(scene, group, parameter)),
-      );
+      details.append(...this.switchesFor(scene, group), ...this.fieldsFor(scene, group));
       this.showValues();
     };
 
@@ -149,25 +160,52 @@ export class Tuning {
     return details;
   }
 
-  private rowFor(scene: string, group: Group, parameter: Parameter): HTMLElement[] {
-    const { section, key, entry, kind } = group;
+  private switchesFor(scene: string, group: Group): HTMLElement[] {
+    const switches: PartSwitch[] = [];
+    const cells = partsOf(group.kind).flatMap((part) =>
+      this.rowFor(scene, group, part.parameter, [], (change) => {
+        switches.push(new PartSwitch(part, change));
+        return switches.at(-1) ?? null;
+      }),
+    );
+
+    return cells.length > 0
+      ? [element("div", { className: "parts" }, ...cells, shortcutsFor(switches))]
+      : [];
+  }
+
+  /** A part's number has a field as well as a switch. */
+  private fieldsFor(scene: string, group: Group): HTMLElement[] {
+    const { section, key, kind } = group;
+    const switched = partsOf(kind).map(({ parameter }) => parameter);
     const subject = () => {
       const definition = this.scene?.document[section]?.[key];
-      return this.scene && definition ? { scene: this.scene, definition } : null;
+      return this.scene && definition ? { type: kind.type, scene: this.scene, definition } : null;
     };
-    const control = controlFor(parameter, subject, (value) => this.edits.change(row, value));
+
+    return kind.parameters
+      .filter((parameter) => parameter.type !== "boolean" || !switched.includes(parameter))
+      .flatMap((parameter) =>
+        this.rowFor(scene, group, parameter, [labelFor(parameter)], (change) =>
+          controlFor(parameter, subject, change),
+        ),
+      );
+  }
+
+  private rowFor(
+    scene: string,
+    { section, key, entry, kind }: Group,
+    parameter: Parameter,
+    label: HTMLElement[],
+    makeControl: (change: Change) => Control | null,
+  ): HTMLElement[] {
+    const control = makeControl((value) => this.edits.change(row, value));
     if (!control) {
       return [];
     }
 
-    const label = element(
-      "span",
-      { className: "label" },
-      parameter.name.replaceAll("_", " "),
-      element("small", {}, parameter.unit ?? ""),
-    );
     const error = element("p", { className: "error", role: "alert" });
-    const parts = [label, ...control.inputs, error];
+    const parts = [...label, ...control.inputs, error];
     const row: Row = {
       scene,
       path: [section, key, ...(entry ?? []), parameter.name],
