@@ -2,7 +2,7 @@
 
 import { type Camera, Group, Vector3 } from "three";
 import type { Subject } from "../play/follower";
-import type { Climber } from "./climber";
+import { type Climber, isFalling } from "./climber";
 import type { Climbing } from "./climbing";
 import { drawMarks } from "./marks";
 import { PhysicsDiagram } from "./physics";
@@ -14,6 +14,9 @@ const BESIDE = 1.4;
 
 /** Only so many climbers get a diagram. */
 const LIMIT = 16;
+
+/** A ragdoll has bodies of its own, and no springs. */
+const isRigid = (climber: Climber) => !(isFalling(climber) && climber.settings.ragdoll);
 
 export class Diagrams {
   readonly group = new Group();
@@ -35,7 +38,8 @@ export class Diagrams {
 
   update(climbing: Climbing): void {
     const { sketch, shown, camera } = this;
-    const climbers = shown.forces || shown.physics ? climbing.climbers.slice(0, LIMIT) : [];
+    const climbers =
+      shown.forces || shown.physics ? climbing.climbers.filter(isRigid).slice(0, LIMIT) : [];
 
     for (const climber of climbers) {
       const diagram = new PhysicsDiagram(sketch, climber, this.shiftOf(climber));

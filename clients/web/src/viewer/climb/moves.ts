@@ -92,11 +92,12 @@ export class Moves {
   update(climbers: Climber[], elapsed: number): void {
     const lasting = new Map<string, Move>();
     const inputs: LimbInput[] = [];
+    const { paused } = this.link.stream.clock;
 
     for (const climber of climbers.filter((each) => !isFalling(each))) {
       for (const limb of Object.values(climber.limbs)) {
         const key = keyOf(climber, limb.name);
-        const move = carriedOn(this.moves.get(key), climber, limb, elapsed);
+        const move = carriedOn(this.moves.get(key), climber, limb, elapsed, paused);
 
         if (move) {
           inputs.push(...(move.rested === null ? this.glide(climber, limb, move, elapsed) : []));
@@ -152,6 +153,7 @@ function carriedOn(
   climber: Climber,
   limb: Limb,
   elapsed: number,
+  paused: boolean,
 ): Move | undefined {
   if (!move || move.rested === null) {
     return move;
@@ -166,7 +168,7 @@ function carriedOn(
   const goal = hanging(climber, limb);
   const left = goal.point.distanceTo(move.at) > DROOP.slack * limb.length;
 
-  return left ? { ...move, goal, rested: null } : { ...move, rested: ECHO };
+  return left && !paused ? { ...move, goal, rested: null } : { ...move, rested: ECHO };
 }
 
 /** On its way to a hold, a limb arcs off the wall. */

@@ -4,7 +4,7 @@
 
 import { Color, MathUtils, Quaternion, Vector3 } from "three";
 import { FORCE_COLORS } from "../palette";
-import { type Climber, isFalling, type Limb } from "./climber";
+import type { Climber, Limb } from "./climber";
 import type { Sketch } from "./sketch";
 
 const G = 9.81;
@@ -44,12 +44,6 @@ export class PhysicsDiagram {
     const { sketch, climber } = this;
     const { size } = climber;
 
-    sketch.ball(this.moved(climber.centre), 0.03 * size, COLORS.body);
-
-    // A ragdoll has bodies of its own, and no springs.
-    if (isFalling(climber) && climber.settings.ragdoll) {
-      return;
-    }
     this.drawBody();
     for (const limb of Object.values(climber.limbs)) {
       const root = this.moved(limb.root);
@@ -106,6 +100,7 @@ export class PhysicsDiagram {
     for (const edges of [top, bottom, ...uprights]) {
       sketch.line(edges, WIRE * size, COLORS.body);
     }
+    sketch.ball(this.moved(centre), 0.03 * size, COLORS.body);
   }
 
   private drawForce(at: Vector3, force: Vector3, color: Color): void {

@@ -31,7 +31,8 @@ const OVERVIEWS = {
 /** Content lower than this share of its width is looked down on, to show what is on top of it. */
 const FLAT = 0.8;
 
-const STUDIO_LIFT = 0.08;
+/** In half heights of the picture. An upright one has a climber's buttons at the bottom too. */
+const LIFT = { studio: 0.08, uprightWall: 0.22 };
 const SMALLEST = 1e-5;
 const UP = new Vector3(0, 1, 0);
 
@@ -160,7 +161,8 @@ export class Director {
 
     if (setting !== "night") {
       // The model stands above the middle, clear of the hint and the buttons.
-      const drop = STUDIO_LIFT * slope * camera.position.distanceTo(centre);
+      const lift = setting === "wall" && camera.aspect < 0.75 ? LIFT.uprightWall : LIFT.studio;
+      const drop = lift * slope * camera.position.distanceTo(centre);
 
       camera.position.y -= drop;
       centre.y -= drop;

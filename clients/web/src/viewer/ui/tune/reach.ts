@@ -17,7 +17,7 @@ function offer(menu: HTMLSelectElement, names: string[], chosen: string): void {
   menu.value = chosen;
 }
 
-/** The three are refused unless each is below the one before, so they can be sent only together. */
+/** The server refuses the three unless each is below the one before. */
 export function chainControl(subject: () => Subject | null, change: Change): Control {
   const menus = ["root", "middle", "end"].map((role) =>
     element("select", { ariaLabel: `${role} joint` }),

@@ -69,7 +69,7 @@ function labelFor({ name, unit = "" }: Parameter): HTMLElement {
     "span",
     { className: "label" },
     name.replaceAll("_", " "),
-    element("small", {}, unit),
+    element("small", {}, unit.replace("^2", "²")),
   );
 }
 
