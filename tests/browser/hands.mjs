@@ -26,3 +26,26 @@ export async function fingerOf(page) {
     up: () => touch("touchEnd", []),
   };
 }
+
+/** A gamepad with the standard mapping, in the second slot. */
+export async function gamepadOf(page) {
+  await page.evaluate(() => {
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
+
+    window.gamepad = { mapping: "standard", axes: [0, 0, 0, 0], buttons };
+    navigator.getGamepads = () => [null, gamepad];
+  });
+
+  return {
+    tilt: (...axes) => page.evaluate((given) => Object.assign(gamepad, { axes: given }), axes),
+
+    // The viewer looks at it once for each picture.
+    press: (index) =>
+      page.evaluate(async (at) => {
+        for (const pressed of [true, false]) {
+          gamepad.buttons[at].pressed = pressed;
+          await new Promise(requestAnimationFrame);
+        }
+      }, index),
+  };
+}

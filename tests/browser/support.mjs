@@ -32,7 +32,9 @@ function listenToWebGL() {
   };
   const offScreen = (gl) => gl.getParameter(gl.FRAMEBUFFER_BINDING) !== null;
 
-  window.seen = { matrices: {}, pictures: 0, instances: 0, lines: 0, edges: 0, wanted: null };
+  const nothing = { instances: 0, lines: 0, edges: 0, pieces: 0 };
+
+  window.seen = { matrices: {}, pictures: 0, wanted: null, ...nothing };
 
   wrap("getUniformLocation", (_, call, _program, name) => {
     const location = call();
@@ -51,7 +53,7 @@ function listenToWebGL() {
       return call();
     }
     seen.wanted?.resolve?.(seen.wanted.batches);
-    Object.assign(seen, { pictures: seen.pictures + 1, instances: 0, lines: 0, edges: 0 });
+    Object.assign(seen, { pictures: seen.pictures + 1, ...nothing });
     seen.wanted = seen.next && { resolve: seen.next, batches: {} };
     seen.next = null;
     call();
@@ -109,6 +111,8 @@ function listenToWebGL() {
     } else if (models.has(program) && !offScreen(gl)) {
       seen.instances = Math.max(seen.instances, instances);
       seen.wanted && capture(gl, program, instances);
+    } else if (gl.getAttribLocation(program, "tail") >= 0) {
+      seen.pieces += instances;
     }
     call();
   });

@@ -127,3 +127,57 @@ test("each joint keeps its latest input, apart from its entity's own", () => {
     ],
   ]);
 });
+
+test("a limb's targets merge into the latest, apart from other limbs and the entity's pose", () => {
+  const queue = new sdk.InputQueue();
+
+  for (const x of [1, 2, 3]) {
+    queue.add([{ entity: "a", limb: "left_hand", target: [x, 0, 0], grip: true }]);
+    queue.add([{ entity: "a", limb: "left_foot", target: [0, x, 0] }]);
+    queue.add([{ entity: "a", position: [0, 0, x] }]);
+  }
+
+  assert.deepEqual(drain(queue), [
+    [
+      { entity: "a", limb: "left_hand", target: [3, 0, 0], grip: true },
+      { entity: "a", limb: "left_foot", target: [0, 3, 0] },
+      { entity: "a", position: [0, 0, 3] },
+    ],
+  ]);
+});
+
+test("merging keeps every grip, handing back and collapse, in order, and makes no refused input", () => {
+  // Each change of a grip or of `limp`, and where every limb's target is left.
+  const story = (inputs) => {
+    const [settings, targets, changes] = [{}, {}, []];
+
+    for (const { limb = "body", target, grip, auto, limp } of inputs) {
+      const setting = auto ? "auto" : (grip ?? limp ?? settings[limb]);
+
+      changes.push(...(auto || setting !== settings[limb] ? [[limb, setting]] : []));
+      settings[limb] = setting;
+      targets[limb] = auto ? undefined : (target ?? targets[limb]);
+    }
+    return { changes, targets };
+  };
+
+  for (let seed = 0; seed < 100; seed++) {
+    const random = seeded(seed);
+    const queue = new sdk.InputQueue();
+    const inputs = Array.from({ length: 100 }, () => {
+      const limb = sdk.LIMBS[Math.floor(random(0, 4))];
+      const [target, grip, limp] = [[random(), 0, 0], random() < 0.5, random() < 0.5];
+      const rare = [{ limb, grip }, { limb, grip, target }, { limb, auto: true }, { limp }];
+
+      return { entity: "a", ...(rare[Math.floor(random(0, 10))] ?? { limb, target }) };
+    });
+
+    assert.ok(inputs.every((input) => queue.add([input])));
+
+    const sent = drain(queue).flat();
+
+    assert.ok(sent.length < inputs.length);
+    assert.ok(sent.every((input) => !input.auto || !("target" in input || "grip" in input)));
+    assert.deepEqual(story(sent), story(inputs));
+  }
+});

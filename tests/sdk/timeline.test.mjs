@@ -199,3 +199,35 @@ test("contacts are blended, and blended points name the frames that they lie bet
   const changed = between(earlier, at(0, { positions: [] }), 0.5);
   assert.deepEqual(changed, earlier);
 });
+
+test("limbs, a climber's body and a ragdoll's weight move evenly, and switches do not", () => {
+  const figure = (x, on) => {
+    const point = [x, 0, 0];
+    const load = { force: point, torque: point };
+    const rotation = [0, Math.sin(x / 16), 0, Math.cos(x / 16)];
+    const limb = { target: point, root: point, force: point, grip: on };
+
+    return at(0, {
+      ik: [{ target: point, reached: on }],
+      limbs: Object.fromEntries(sdk.LIMBS.map((name) => [name, limb])),
+      climber: {
+        phase: on ? "holding" : "falling",
+        body: { position: point, rotation, velocity: point, spin: point, ...load },
+        balance: load,
+      },
+      ragdoll: { limp: on, weight: x / 8, center: point },
+    });
+  };
+  const rounded = (state) =>
+    JSON.parse(
+      JSON.stringify(state, (_, value) =>
+        typeof value === "number" ? Number(value.toFixed(9)) : value,
+      ),
+    );
+
+  assert.deepEqual(
+    rounded(between(figure(0, true), figure(8, false), 0.25)),
+    rounded(figure(2, true)),
+  );
+  assert.deepEqual(between(figure(0, true), at(0), 0.25), figure(0, true));
+});
