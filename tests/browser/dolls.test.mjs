@@ -10,7 +10,7 @@ import { nextPicture, pixelOf, server, visit } from "./support.mjs";
 const NAME = "<b>doll";
 const ARM = ["upperarm_l", "lowerarm_l", "hand_l"];
 
-test("a click collapses a ragdoll, which gets up again, and a limb follows a dragged goal", async (t) => {
+test("a click collapses a ragdoll for a while, and a limb follows a dragged goal", async (t) => {
   const step = (ticks) => server.ok("POST", "/v1/scenes/dolls/step", { ticks });
   const entities = async () => (await server.ok("GET", "/v1/scenes/dolls/state")).entities;
   const limpIs = (limp) => until(async () => (await entities())[NAME].ragdoll.limp === limp);

@@ -146,7 +146,7 @@ test("a limb's targets merge into the latest, apart from other limbs and the ent
   ]);
 });
 
-test("merging keeps every grip, handing back and collapse, in order, and makes no refused input", () => {
+test("merging keeps every grip, handing back and collapse, in order and valid", () => {
   // Each change of a grip or of `limp`, and where every limb's target is left.
   const story = (inputs) => {
     const [settings, targets, changes] = [{}, {}, []];

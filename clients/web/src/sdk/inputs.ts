@@ -7,7 +7,7 @@ const BATCH_LIMIT = 256;
 /** Whether the later of two settings says nothing new. */
 const repeats = (earlier?: boolean, later?: boolean) => later === undefined || later === earlier;
 
-/** A later pose replaces an earlier one, but a click, a gulp or a fall must not vanish in a merge. */
+/** A later pose replaces an earlier one, but no click, gulp or fall may vanish in a merge. */
 function mergedPoses(earlier: EntityInput, later: EntityInput): EntityInput | null {
   const switched = earlier.on !== undefined && !repeats(earlier.on, later.on);
   const gulped = earlier.gulp && later.gulp !== undefined;

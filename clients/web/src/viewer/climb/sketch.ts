@@ -67,7 +67,7 @@ export class Sketch {
     this.pieces.cones.add(neck, tip, (head * HEAD.radius) / HEAD.length, color);
   }
 
-  /** An arrow that runs for so many turns around an axis, whose length is that of the circle's radius. */
+  /** An arrow that runs for so many turns around an axis, as far from it as that is long. */
   swirl(centre: Vector3, axis: Vector3, turns: number, radius: number, color: Color): void {
     const unit = axis.clone().normalize();
     const steps = Math.ceil(3 * STEPS_A_TURN * turns);

@@ -21,7 +21,7 @@ export class Pieces {
   private values: number[] = [];
   private buffer = new InstancedInterleavedBuffer(new Float32Array(0), STRIDE);
 
-  /** However far away a piece is, its radius is at least `thinnest` of half the picture's height. */
+  /** However far away, a piece's radius is at least `thinnest` of half the picture's height. */
   constructor(shape: BufferGeometry, thinnest = 0.006) {
     const geometry = new InstancedBufferGeometry();
     const uniforms = { thinnest: { value: thinnest } };

@@ -71,7 +71,8 @@ export function figureHintFor(visit: Visit | null): string | undefined {
     return isFalling(climber) ? "" : climbHintFor(figures);
   }
   if (figures.dolls.names.length > 0) {
-    return `${press} the figure to ${figures.dolls.anyLimp ? "get it up" : "collapse it"} · drag to orbit`;
+    const effect = figures.dolls.anyLimp ? "get it up" : "collapse it";
+    return `${press} the figure to ${effect} · drag to orbit`;
   }
   return undefined;
 }

@@ -14,7 +14,7 @@ import {
 import { NameList, type Subject } from "./names";
 import { chainControl, placeControl } from "./reach";
 
-/** Null for what is better edited in the document: lists of points, single names, roles and poses. */
+/** Null for what is best left to the document: lists of points, single names, roles and poses. */
 export function controlFor(
   parameter: Parameter,
   subject: () => Subject | null,
