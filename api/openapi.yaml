@@ -874,8 +874,24 @@ components:
         name: { type: string }
         type:
           enum:
-            [number, integer, boolean, choice, vector, points, entity, windows, clip, colliders,
-             joints, curve, lifetime, place, roles, pose]
+            [
+              number,
+              integer,
+              boolean,
+              choice,
+              vector,
+              points,
+              entity,
+              windows,
+              clip,
+              colliders,
+              joints,
+              curve,
+              lifetime,
+              place,
+              roles,
+              pose,
+            ]
         required: { type: boolean }
         help: { type: string }
         unit: { type: string }

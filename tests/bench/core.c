@@ -1,7 +1,9 @@
 // core NAME: times one workload through a real scene, and prints a line of JSON.
 #include "bench/timing.h"
+#include "process/embedded.h"
 #include "support/reference.h"
 #include "support/scenes.h"
+#include "world/posture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,10 +13,29 @@ enum {
     POINTS = 100000
 };
 
+// With `posed`, each skeleton is worked out too, as it is for a subscriber. Destroys the scene.
+static void time_ticks(ob_scene *scene, size_t count, bool posed)
+{
+    static double times[SAMPLES];
+    const ob_world *world = ob_scene_world(scene);
+
+    for (size_t i = 0; i < count; i++) {
+        double start = cpu_ms();
+
+        step(scene, 1);
+        for (uint32_t k = 0; posed && k < world->entity_count; k++) {
+            ob_entity_pose(&world->entities[k]);
+        }
+        times[i] = cpu_ms() - start;
+    }
+    printf("{\"median\": %g, \"p99\": %g}\n", percentile(times, count, 50),
+           percentile(times, count, 99));
+    ob_scene_destroy(scene);
+}
+
 // The preset's building, crowded, with four players sweeping it.
 static void time_ghosts(void)
 {
-    static double times[SAMPLES];
     ob_scene *scene = scene_from(
         "{'entities': {'ghost': {'count': 1000, 'model': 'builtin:ghost', 'deformers': [{'type': "
         "'funnel'}],"
@@ -29,16 +50,26 @@ static void time_ghosts(void)
         require_ok(ob_scene_join(scene, (ob_player){{(char)('a' + i)}}, &error), error);
     }
     step(scene, 900);
+    time_ticks(scene, SAMPLES, false);
+}
 
-    for (int i = 0; i < SAMPLES; i++) {
-        double start = cpu_ms();
+// A preset, with a hundred of one of its entities.
+static ob_scene *crowd_from(const char *preset, const char *name)
+{
+    const embedded_file *file = embedded_find("examples", preset);
+    require(file != NULL, "no %s", preset);
 
-        step(scene, 1);
-        times[i] = cpu_ms() - start;
-    }
-    printf("{\"median\": %g, \"p99\": %g}\n", percentile(times, SAMPLES, 50),
-           percentile(times, SAMPLES, 99));
-    ob_scene_destroy(scene);
+    cJSON *json = cJSON_ParseWithLength(file->data, file->size);
+    cJSON *entities = cJSON_GetObjectItem(json, "entities");
+
+    cJSON_AddNumberToObject(cJSON_GetObjectItem(entities, name), "count", 100);
+
+    char *text = cJSON_PrintUnformatted(json);
+    ob_scene *scene = scene_from("%s", text);
+
+    cJSON_free(text);
+    cJSON_Delete(json);
+    return scene;
 }
 
 // Ours starts from the rest shape and ends in world space; the reference is timed on its formula
@@ -97,6 +128,23 @@ int main(int count, char **arguments)
 
     if (strcmp(name, "ghosts") == 0) {
         time_ghosts();
+    } else if (strncmp(name, "climbers", 8) == 0) {
+        ob_scene *scene = crowd_from("bouldering.json", "climber");
+
+        step(scene, 300);
+        time_ticks(scene, SAMPLES, strcmp(name, "climbers-posed") == 0);
+    } else if (strcmp(name, "ragdoll") == 0) {
+        time_ticks(
+            scene_from(
+                "{'entities': {'floor': {'collider': {'shape': 'plane'}}, 'doll': {'model':"
+                "'builtin:humanoid', 'position': [0, 0.5, 0], 'motion': [{'type': 'ragdoll'}]}}}"),
+            90, false);
+    } else if (strcmp(name, "springs") == 0) {
+        time_ticks(
+            scene_from(
+                "{'entities': {'walker': {'model': 'builtin:scarfed', 'motion': [{'type': 'clip'},"
+                "{'type': 'springs'}]}}}"),
+            SAMPLES, false);
     } else if (strcmp(name, "funnel") == 0) {
         time_deformer(
             scene_from(
@@ -116,7 +164,7 @@ int main(int count, char **arguments)
         }
         time_deformer(scene, plain_gulp);
     } else {
-        fprintf(stderr, "usage: core ghosts|funnel|gulp\n");
+        fprintf(stderr, "usage: core ghosts|climbers|climbers-posed|ragdoll|springs|funnel|gulp\n");
         return 2;
     }
     return 0;

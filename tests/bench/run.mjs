@@ -19,6 +19,12 @@ const run = (program, name) =>
   JSON.parse(execFileSync(join(build, "tests/bench", program), [name]));
 const core = (name) => run("core", name);
 
+function tick(name, what) {
+  const { median, p99 } = core(name);
+  const work = `a tick of ${what} (p99 ${p99.toFixed(2)} ms)`;
+  return { work, ours: median, yardstick: 100 / 60, of: "a tenth of a tick", target: 1 };
+}
+
 function deformer(name, what) {
   const { median, peer, kernels } = core(name);
   return { work: `${what} (${kernels})`, ours: median, yardstick: peer, of: "plain C", target: 4 };
@@ -33,11 +39,14 @@ function collider(name, target) {
 }
 
 const rows = {
-  ghosts() {
-    const { median, p99 } = core("ghosts");
-    const work = `a tick of 1,000 ghosts and 4 players (p99 ${p99.toFixed(2)} ms)`;
-    return { work, ours: median, yardstick: 100 / 60, of: "a tenth of a tick", target: 1 };
-  },
+  ghosts: () => tick("ghosts", "1,000 ghosts and 4 players"),
+  climbers: () =>
+    tick(
+      "climbers",
+      `100 climbers; ${core("climbers-posed").median.toFixed(2)} ms with their skeletons posed`,
+    ),
+  ragdoll: () => tick("ragdoll", "a falling ragdoll"),
+  springs: () => tick("springs", "a walker's scarf"),
   funnel: () => deformer("funnel", "100,000 points, twisted"),
   gulp: () => deformer("gulp", "100,000 points, 3 swallows"),
   "collider-deep": () => collider("deep", 10),

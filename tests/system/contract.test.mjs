@@ -256,6 +256,7 @@ testServer("the schema, the server and /v1/kinds agree on each number's range", 
     path: { points: line },
     flight: { windows: twoWindows },
     collide: { colliders: [] },
+    two_bone_ik: { joints: ["upperarm_l", "lowerarm_l", "hand_l"], target: [0, 1, 0] },
   };
   let tried = 0;
 

@@ -132,7 +132,7 @@ TEST(a_builtin_is_the_same_each_time)
         ob_arena_release(first->arena);
         ob_arena_release(second->arena);
     }
-    assert_int_equal(count, 12);
+    assert_int_equal(count, 16);
 }
 
 RUN_TESTS(CASE(a_windows_file_keeps_its_order_and_ignores_extras),

@@ -4,7 +4,8 @@
 #include "support/allocations.h"
 #include "support/scenes.h"
 
-// Every kind, with knobs for edits: the ghosts' number and speed, and the hoses' links.
+// Ghosts, hoses and clips, with knobs for edits: the ghosts' number and speed, and the hoses'
+// links.
 #define WORLD                                                                                      \
     "{'seed': 7, 'max_players': 3, 'entities': {"                                                  \
     "'ghost': {'count': %u, 'model': 'cloud:40', 'deformers': [{'type': 'funnel', 'twist': 2}],"   \
@@ -171,6 +172,66 @@ TEST(the_hashes_are_pinned_and_watching_changes_nothing)
     }
 }
 
+// The motions that move a skeleton, and a mesh that remembers being dented by one of them.
+#define FIGURES                                                                                    \
+    "{'seed': 3, 'max_players': %u, 'entities': {'floor': {'collider': {'shape': 'plane'}},"       \
+    "'climber': {'model': 'builtin:humanoid', 'position': [3, 0, -0.4], 'motion': [{'type': "      \
+    "'climber',"                                                                                   \
+    "  'auto': true, 'recovery': 1, 'holds': [[2.8, 0.4, 0], [3.2, 0.6, 0], [2.8, 0.9, 0], [3.2, " \
+    "1.2, 0],"                                                                                     \
+    "  [2.8, 1.5, 0], [3.2, 1.7, 0], [2.8, 2, 0], [3.2, 2.2, 0]]}]},"                              \
+    "'walker': {'model': 'builtin:scarfed', 'motion': [{'type': 'clip'}, {'type': 'two_bone_ik', " \
+    "'joints':"                                                                                    \
+    "  ['upperarm_l', 'lowerarm_l', 'hand_l'], 'target': 'torch'}, {'type': 'ragdoll', 'limp': "   \
+    "false},"                                                                                      \
+    "  {'type': 'springs'}]},"                                                                     \
+    "'torch': {'parent': 'climber', 'parent_joint': 'head'},"                                      \
+    "'mat': {'model': 'builtin:plane', 'position': [0, 0.03, 0], 'deformers': [{'type': "          \
+    "'collide',"                                                                                   \
+    "  'colliders': ['walker'], 'range': 0.1, 'recovery': 1}]}}}"
+
+static void trouble_figures(ob_scene *scene, int tick)
+{
+    if (tick == 110) {
+        step_with(scene, "[{'entity': 'climber', 'limb': 'left_hand', 'grip': false},"
+                         "{'entity': 'climber', 'limb': 'right_hand', 'grip': false},"
+                         "{'entity': 'climber', 'limb': 'left_foot', 'grip': false},"
+                         "{'entity': 'climber', 'limb': 'right_foot', 'grip': false}]");
+    } else if (tick % 80 == 30) {
+        step_with(scene, "{'entity': 'walker', 'limp': %s}", tick < 100 ? "true" : "false");
+    } else {
+        step(scene, 1);
+    }
+    if (tick % 45 == 0) {
+        edit(scene, FIGURES, tick);
+    }
+}
+
+TEST(figures_are_pinned_and_replay_whoever_watches)
+{
+    for (int watching = 0; watching < 2; watching++) {
+        ob_scene *scene = scene_with(watching ? ob_simd_best() : OB_SIMD_BASELINE, FIGURES, 0);
+        ob_journal journal = {0};
+        moment saved = {0};
+
+        ob_scene_record(scene, &journal);
+        for (int tick = 0; tick < 240; tick++) {
+            trouble_figures(scene, tick);
+            if (watching) {
+                hash_points(scene);
+            }
+            if (tick == (watching ? 60 : 130)) {
+                saved = remember(scene, &journal);
+            }
+        }
+        assert_int_equal(ob_scene_hash(scene), 0xc02780f10dcc47a1);
+        assert_int_equal(hash_points(scene), 0xbe5893a9d3bf3897);
+        check_replay(&saved, &journal, scene);
+        ob_scene_destroy(scene);
+        ob_journal_free(&journal);
+    }
+}
+
 static ob_scene *scene_in_full_swing(void)
 {
     ob_scene *scene = scene_from(WORLD, 4, 3, 3);
@@ -261,5 +322,6 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing)
 
 RUN_TESTS(CASE(a_checkpoint_and_the_journal_give_the_same_as_never_stopping),
           CASE(the_hashes_are_pinned_and_watching_changes_nothing),
+          CASE(figures_are_pinned_and_replay_whoever_watches),
           CASE(a_damaged_checkpoint_is_refused), CASE(a_tick_allocates_nothing),
           CASE(an_edit_that_runs_out_of_memory_changes_nothing))
