@@ -3,8 +3,8 @@
 #include "physics/gap.h"
 #include "physics/pivot.h"
 
-// Bodies that find themselves overlapping part no faster than this, in metres a second. A pose often
-// has one member a little inside another, and that should not show as a twitch.
+// Bodies that find themselves overlapping part no faster than this, in metres a second. A pose
+// often has one member a little inside another, and that should not show as a twitch.
 #define OBSTACLE_RECOVERY 2.0f
 #define MEMBER_RECOVERY 0.3f
 
@@ -193,10 +193,12 @@ static void take_body(ob_rows *rows, uint32_t index, const ob_body *body)
     mover->spin = body->now.spin;
     mover->inverse_mass = body->inverse_mass / (1 + rows->h * body->damping);
     for (int i = 0; i < 3; i++) {
-        mover->inverse_inertia[i] = body->inverse_mass > 0 ? ob_body_yield(body, ob_scale(units[i], kept)) : OB_ZERO;
+        mover->inverse_inertia[i] =
+            body->inverse_mass > 0 ? ob_body_yield(body, ob_scale(units[i], kept)) : OB_ZERO;
     }
 
-    mover->solid = ob_member_solid(&assembly->linkage->members[index], body->now.position, body->now.rotation, assembly->size);
+    mover->solid = ob_member_solid(&assembly->linkage->members[index], body->now.position,
+                                   body->now.rotation, assembly->size);
     mover->solid.bounds = ob_bounds_grown(mover->solid.bounds, CONTACT_MARGIN * mover->solid.bound);
 }
 

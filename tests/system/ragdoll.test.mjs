@@ -25,7 +25,10 @@ testServer("the ragdoll preset's walker collapses, and gets up where it fell", a
   assert.ok(height(risen) > 1.4 && distance(risen.position, walking.position) < 1);
   assert.deepEqual((await scene.status()).warnings, []);
 
-  const refused = await server.request("POST", `${scene.path}/inputs`, { entity: "floor", limp: true });
+  const refused = await server.request("POST", `${scene.path}/inputs`, {
+    entity: "floor",
+    limp: true,
+  });
   assert.match(assertProblem(refused, 422, "invalid_value", "/limp").detail, /ragdoll/);
 });
 
@@ -48,7 +51,9 @@ testServer("streams at 20 and 60 Hz, and stepping, agree at shared ticks", async
   // A busy machine may skip frames, so each stream is held against the stepped scene.
   const stepped = await putScene(server, document, "stepped");
   let state = await stepped.state();
-  for (const frame of seen().flat().sort((a, b) => a.tick - b.tick)) {
+  for (const frame of seen()
+    .flat()
+    .sort((a, b) => a.tick - b.tick)) {
     state = frame.tick > state.tick ? await stepped.step(frame.tick - state.tick) : state;
     assert.deepEqual(frame.entities, state.entities, `at tick ${frame.tick}`);
   }

@@ -60,7 +60,7 @@ static rig arm_on(ob_freedom hinge)
 
 static double angle_of(const rig *self)
 {
-    return atan2(self->bodies[1].position.y, self->bodies[1].position.x);
+    return atan2f(self->bodies[1].position.y, self->bodies[1].position.x);
 }
 
 TEST(a_hinged_rod_swings_as_a_physical_pendulum)

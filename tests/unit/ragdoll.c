@@ -58,7 +58,7 @@ static void check_limb(const ob_scene *scene, const ob_scene *standing, const ob
     ob_vec3 axis = ob_cross(bone_of(&rest, joints[0], joints[1]),
                             ob_scale(front, ob_limb_is_arm(limb) ? 1 : -1));
     ob_vec3 hinge = carried(scene, standing, joints[0], ob_normalize(axis, OB_ZERO));
-    double bend = atan2(ob_dot(ob_cross(upper, lower), hinge), ob_dot(upper, lower)) * DEGREES;
+    double bend = atan2f(ob_dot(ob_cross(upper, lower), hinge), ob_dot(upper, lower)) * DEGREES;
 
     assert_above(bend, -2);
     assert_below(bend, 142);
@@ -186,8 +186,8 @@ TEST(a_file_whose_joints_hold_it_together_is_its_own_ragdoll)
 
     // The file's one hinge turns only about X, from 0 to 90 degrees.
     ob_quat bend = ob_entity_pose(entity_in(scene, "doll"))->locals[1].rotation;
-    assert_near(hypot(bend.y, bend.z), 0, 0.005);
-    assert_near(2 * atan(bend.x / bend.w), OB_PI / 4, OB_PI / 4 + 0.01);
+    assert_near(hypotf(bend.y, bend.z), 0, 0.005);
+    assert_near(2 * atanf(bend.x / bend.w), OB_PI / 4, OB_PI / 4 + 0.01);
     ob_scene_destroy(scene);
 }
 

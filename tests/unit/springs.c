@@ -264,6 +264,25 @@ TEST(a_foxs_tail_holds_itself_up_and_follows_its_clip)
     ob_scene_destroy(scene);
 }
 
+TEST(they_stack_after_a_climber_and_a_ragdoll)
+{
+    ob_scene *scene =
+        scene_from("{'entities': {" FLOOR
+                   ", 'doll': {'model': 'builtin:scarfed', 'position': [0, 1, 0], 'motion': ["
+                   "{'type': 'climber'}, {'type': 'ragdoll', 'limp': false}, " SPRINGS "]}}}");
+
+    step(scene, 60);
+    assert_below(span_of(scene, "scarf_long_01", "scarf_long_08").y, -0.5);
+
+    figure hanging = figure_in(scene);
+    step_with(scene, "{'entity': 'doll', 'limp': true}");
+    assert_below(moved_since(scene, &hanging, OB_ZERO), 0.03);
+    step(scene, 120);
+    assert_below(place_in(scene, "pelvis").y, 0.5);
+    assert_near(mesh_bounds(scene).lower.y, 0, 0.05);
+    ob_scene_destroy(scene);
+}
+
 TEST(what_cannot_swing_is_said_so)
 {
     const char *const cases[][2] = {
@@ -300,4 +319,4 @@ RUN_TESTS(CASE(a_spring_bone_moves_as_vrm_specifies_at_any_tick_rate),
           CASE(genes_hair_and_hem_swing_on_her_own_joints_and_within_their_limits),
           CASE(hair_stays_calm_on_a_fallen_doll),
           CASE(a_foxs_tail_holds_itself_up_and_follows_its_clip),
-          CASE(what_cannot_swing_is_said_so))
+          CASE(they_stack_after_a_climber_and_a_ragdoll), CASE(what_cannot_swing_is_said_so))
