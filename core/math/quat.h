@@ -46,6 +46,14 @@ static inline ob_vec3 ob_rotate(ob_quat q, ob_vec3 v)
 // The identity if `q` is too short to be a rotation.
 ob_quat ob_quat_normalize(ob_quat q);
 
+// By a small rotation vector.
+static inline ob_quat ob_quat_turned(ob_quat rotation, ob_vec3 angle)
+{
+    ob_quat turn = {angle.x / 2, angle.y / 2, angle.z / 2, 1};
+
+    return ob_quat_normalize(ob_quat_mul(turn, rotation));
+}
+
 // About a unit axis, anticlockwise as seen from its tip.
 ob_quat ob_quat_about(ob_vec3 axis, double angle);
 

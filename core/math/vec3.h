@@ -74,6 +74,14 @@ static inline ob_vec3 ob_normalize(ob_vec3 v, ob_vec3 fallback)
     return length > 1e-15f ? (ob_vec3){v.x / length, v.y / length, v.z / length} : fallback;
 }
 
+// Shortened to `limit`, if it is longer.
+static inline ob_vec3 ob_vec3_capped(ob_vec3 v, float limit)
+{
+    float length = ob_length(v);
+
+    return length > limit ? ob_scale(v, limit / length) : v;
+}
+
 // A unit vector at right angles to `v`: horizontal, and to the right of one who looks along `v`.
 static inline ob_vec3 ob_sideways(ob_vec3 v)
 {

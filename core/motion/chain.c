@@ -95,13 +95,6 @@ typedef struct grip {
     ob_vec3 beyond; // one link, from the end on into that entity; zero if any direction will do
 } grip;
 
-static ob_vec3 limit_length(ob_vec3 v, float limit)
-{
-    float length = ob_length(v);
-
-    return length > limit ? ob_scale(v, limit / length) : v;
-}
-
 static grip grip_of(const ob_slot *slot)
 {
     const ob_entity *entity = slot->entity;
@@ -119,7 +112,7 @@ static grip grip_of(const ob_slot *slot)
     if (attach != NULL) {
         ob_vec3 span = ob_sub(attach->world.position, held.pin);
 
-        held.end = ob_add(held.pin, limit_length(span, held.link_length * (float)self->links));
+        held.end = ob_add(held.pin, ob_vec3_capped(span, held.link_length * (float)self->links));
         held.beyond =
             ob_rotate(attach->world.rotation,
                       ob_scale(ob_normalize(self->attach_axis.value, OB_ZERO), -held.link_length));
@@ -176,11 +169,11 @@ static void retune(ob_slot *slot, const ob_slot *former)
 static void carry(const chain *self, chain_state *state, ob_vec3 pin, float most)
 {
     ob_vec3 jump = ob_sub(pin, state->nodes[0].position);
-    ob_vec3 excess = ob_sub(jump, limit_length(jump, most));
+    ob_vec3 excess = ob_sub(jump, ob_vec3_capped(jump, most));
 
     for (uint32_t i = 0; i <= self->links; i++) {
         state->nodes[i].position = ob_add(state->nodes[i].position, excess);
-        state->nodes[i].velocity = limit_length(state->nodes[i].velocity, 2 * self->max_speed);
+        state->nodes[i].velocity = ob_vec3_capped(state->nodes[i].velocity, 2 * self->max_speed);
     }
 }
 
@@ -189,7 +182,7 @@ static void steer_pin(const ob_world *world, ob_body_state *body, ob_vec3 goal, 
 {
     ob_vec3 velocity = ob_scale(ob_sub(goal, body->position), (float)world->tick_rate);
 
-    body->velocity = limit_length(velocity, max_speed);
+    body->velocity = ob_vec3_capped(velocity, max_speed);
 }
 
 static uint32_t add_guide(ob_world *world, ob_body_state *guide, const ob_body_state *pin,

@@ -2,6 +2,7 @@
 //
 // The entity's roll is carried along the line by the smallest turns, which never flips. Around a
 // closed line that leaves some twist over, which is spread evenly over the lap.
+#include "motion/ragdoll.h"
 #include "world/kind.h"
 #include "world/posture.h"
 
@@ -112,13 +113,14 @@ static void retune(ob_slot *slot, const ob_slot *former)
     state->distance = on_the_line(slot->parameters, state->distance);
 }
 
+// It waits while its entity lies limp, so that a ragdoll gets up where it fell.
 static void before(ob_slot *slot)
 {
-    ob_world *world = slot->world;
     const path *self = slot->parameters;
     path_state *state = slot->state;
+    double seconds = slot->world->step * ob_ragdoll_pace(slot->entity);
 
-    state->distance = on_the_line(self, state->distance + self->speed * world->step);
+    state->distance = on_the_line(self, state->distance + self->speed * seconds);
 }
 
 static void place(ob_slot *slot)

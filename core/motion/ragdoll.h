@@ -1,4 +1,4 @@
-// `ragdoll`: what the tick needs to know of a body that may fall.
+// `ragdoll`: what a path needs to know of a body that may fall.
 #pragma once
 
 #include "world/kind.h"

@@ -60,24 +60,9 @@ static inline void ob_body_shift(ob_body *body, ob_vec3 push, float h)
     body->now.velocity = ob_add_scaled(body->now.velocity, push, body->inverse_mass / h);
 }
 
-// By a small rotation vector.
-static inline ob_quat ob_quat_turned(ob_quat rotation, ob_vec3 angle)
-{
-    ob_quat turn = {angle.x / 2, angle.y / 2, angle.z / 2, 1};
-
-    return ob_quat_normalize(ob_quat_mul(turn, rotation));
-}
-
 static inline void ob_body_turn(ob_body *body, ob_vec3 angle)
 {
     body->now.rotation = ob_quat_turned(body->now.rotation, angle);
-}
-
-static inline ob_vec3 ob_vec3_capped(ob_vec3 v, float limit)
-{
-    float length = ob_length(v);
-
-    return length > limit ? ob_scale(v, limit / length) : v;
 }
 
 // The spin that takes one rotation to the other in that time, the short way round.

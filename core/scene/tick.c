@@ -2,12 +2,8 @@
 // themselves move only when someone asks for them.
 #include "scene/internal.h"
 
-#include "motion/ragdoll.h"
-#include "scene/contact.h"
+#include "scene/obstacles.h"
 #include "world/posture.h"
-
-// In metres a second. A collider that moves any faster has jumped, and hits nothing on its way.
-#define JUMP_SPEED 50.0f
 
 static void run(ob_hook *hook, ob_slot *slot)
 {
@@ -65,19 +61,6 @@ typedef enum phase {
     AFTER_PHYSICS
 } phase;
 
-// What merely steers an entity waits while it lies limp, so that it gets up where it fell.
-static void run_before(ob_slot *slot)
-{
-    ob_world *world = slot->world;
-    double step = world->step;
-
-    if (slot->kind->drives && slot->kind->submit == NULL) {
-        world->step *= ob_ragdoll_pace(slot->entity);
-    }
-    run(slot->kind->before, slot);
-    world->step = step;
-}
-
 static void move_entities(ob_world *world, phase when)
 {
     for (uint32_t i = 0; i < world->entity_count; i++) {
@@ -87,75 +70,9 @@ static void move_entities(ob_world *world, phase when)
         for (uint32_t k = 0; k < entity->definition->motion_count; k++) {
             ob_slot *slot = &entity->slots[k];
 
-            if (when == BEFORE_PHYSICS) {
-                run_before(slot);
-            } else {
-                run(slot->kind->after, slot);
-            }
+            run(when == BEFORE_PHYSICS ? slot->kind->before : slot->kind->after, slot);
             run(slot->kind->place, slot);
         }
-    }
-}
-
-// A collider that a body carries must not push that body.
-static uint32_t owner_of(const ob_entity *entity)
-{
-    while (entity != NULL && entity->definition->needs.bodies == 0) {
-        entity = entity->parent;
-    }
-    return entity != NULL ? entity->id : 0;
-}
-
-static bool has_collider(const ob_entity *entity)
-{
-    return entity->definition->collider.shape != OB_SHAPE_NONE;
-}
-
-// The solver's list is empty between ticks. Until it is filled, it holds where each collider was.
-static void note_colliders(ob_world *world)
-{
-    ob_obstacle *note = world->solver.obstacles;
-
-    for (uint32_t i = 0; world->solver.capacity.assemblies > 0 && i < world->entity_count; i++) {
-        const ob_entity *entity = &world->entities[i];
-
-        if (has_collider(entity)) {
-            note->origin = entity->world.position;
-            note->solid.rotation = entity->world.rotation;
-            note++;
-        }
-    }
-}
-
-static void add_motion(const ob_world *world, const ob_entity *entity, const ob_obstacle *note,
-                       ob_obstacle *obstacle)
-{
-    ob_vec3 travel = ob_sub(entity->world.position, note->origin);
-    float step = (float)world->step;
-
-    if (!entity->teleported && ob_length(travel) < JUMP_SPEED * step) {
-        obstacle->velocity = ob_scale(travel, 1 / step);
-        obstacle->spin = ob_spin_between(note->solid.rotation, entity->world.rotation, step);
-    }
-}
-
-static void submit_colliders(ob_world *world)
-{
-    const ob_obstacle *note = world->solver.obstacles;
-
-    for (uint32_t i = 0; i < world->entity_count; i++) {
-        const ob_entity *entity = &world->entities[i];
-
-        if (has_collider(entity) && !entity->hidden) {
-            ob_obstacle obstacle = {ob_entity_solid(entity), owner_of(entity),
-                                    .origin = entity->world.position};
-
-            if (world->solver.capacity.assemblies > 0) {
-                add_motion(world, entity, note, &obstacle);
-            }
-            ob_solver_add_obstacle(&world->solver, &obstacle);
-        }
-        note += has_collider(entity);
     }
 }
 
@@ -207,14 +124,14 @@ void ob_world_tick(ob_world *world, const ob_input *inputs, size_t count)
     world->tick++;
     world->event_count = 0;
 
-    note_colliders(world);
+    ob_note_obstacles(world);
     for (size_t i = 0; i < count; i++) {
         apply_input(world, &inputs[i]);
     }
     move_entities(world, BEFORE_PHYSICS);
 
     // Colliders go first, so that a body at rest can see whether anything has come near it.
-    submit_colliders(world);
+    ob_submit_obstacles(world);
     for (uint32_t i = 0; i < world->entity_count; i++) {
         submit_entity(&world->entities[i]);
     }

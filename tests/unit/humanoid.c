@@ -315,8 +315,8 @@ TEST(a_joint_bent_square_keeps_the_flesh_around_it)
 
 TEST(each_clip_loops_without_a_jump_or_a_jerk)
 {
-    static const char *const names[] = {"walk", "idle", "wave"};
-    static const float seconds[] = {1, 6, 2};
+    static const char *const names[] = {"walk", "idle", "wave", "trudge"};
+    static const float seconds[] = {1, 6, 2, 1};
     const double step = 1.0 / 60;
     person who = make_person();
 

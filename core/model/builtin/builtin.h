@@ -17,7 +17,7 @@ const ob_model *ob_hose_model(ob_arena *arena);
 // The origin is the hose's inlet, on top. It stands on y = -0.8.
 const ob_model *ob_canister_model(ob_arena *arena);
 
-// A person, 1.75 tall, who stands on y = 0 and faces +Z, with the clips "walk", "idle" and "wave".
+// A person, 1.75 tall, who stands on y = 0 and faces +Z, with a few clips.
 const ob_model *ob_humanoid_model(ob_arena *arena);
 
 // The same person, with a long scarf that `springs` can swing.

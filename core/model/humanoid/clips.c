@@ -121,4 +121,5 @@ void ob_human_clips(ob_draft *draft)
     add_clip(draft, "walk", OB_WALK_SECONDS, ob_human_walk);
     add_clip(draft, "idle", 6, idle);
     add_clip(draft, "wave", 2, wave);
+    add_clip(draft, "trudge", OB_WALK_SECONDS, ob_human_trudge);
 }

@@ -9,5 +9,8 @@
 // The left heel strikes at phase 0, and the right at 0.5.
 void ob_human_walk(ob_figure *figure, float phase);
 
-// Adds "walk", "idle" and "wave" to a draft that has the skeleton.
+// The same, with the feet lifted clear of snow.
+void ob_human_trudge(ob_figure *figure, float phase);
+
+// Adds "walk", "idle", "wave" and "trudge" to a draft that has the skeleton.
 void ob_human_clips(ob_draft *draft);

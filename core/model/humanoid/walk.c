@@ -42,7 +42,7 @@ static float hermite(float from, float leaving, float to, float arriving, float 
     return ob_lerp(from, to, ob_smoothstep(t)) + t * (1 - t) * (leaving * (1 - t) - arriving * t);
 }
 
-static ob_foot_pose swinging_foot(float phase)
+static ob_foot_pose swinging_foot(float phase, float clearance)
 {
     const float step = 0.002f;
     const float rate = (1 - TOE_OFF) / step;
@@ -58,7 +58,8 @@ static ob_foot_pose swinging_foot(float phase)
 
     return (ob_foot_pose){
         .ankle = {hermite(from.ankle.x, leaving.x, to.ankle.x, arriving.x, t) + 0.012f * arc,
-                  hermite(from.ankle.y, leaving.y, to.ankle.y, arriving.y, t) + 0.11f * lift,
+                  hermite(from.ankle.y, leaving.y, to.ankle.y, arriving.y, t) + 0.11f * lift +
+                      clearance * 4 * t * (1 - t),
                   hermite(from.ankle.z, leaving.z, to.ankle.z, arriving.z, t)},
         .pitch = hermite(from.pitch, (from.pitch - before.pitch) * rate, to.pitch, 0, t) - 12 * arc,
         .splay = SPLAY,
@@ -99,15 +100,26 @@ static ob_arm_pose swinging_arm(float phase)
     };
 }
 
-void ob_human_walk(ob_figure *figure, float phase)
+// `clearance` is how much higher than usual a foot is lifted.
+static void stride(ob_figure *figure, float phase, float clearance)
 {
     sway_trunk(figure, phase);
     for (ob_side side = OB_LEFT; side <= OB_RIGHT; side++) {
         float own = side == OB_LEFT ? phase : fmodf(phase + 0.5f, 1);
-        ob_foot_pose foot = own <= TOE_OFF ? planted_foot(own) : swinging_foot(own);
+        ob_foot_pose foot = own <= TOE_OFF ? planted_foot(own) : swinging_foot(own, clearance);
         ob_arm_pose arm = swinging_arm(own);
 
         ob_figure_leg(figure, side, &foot);
         ob_figure_arm(figure, side, &arm);
     }
+}
+
+void ob_human_walk(ob_figure *figure, float phase)
+{
+    stride(figure, phase, 0);
+}
+
+void ob_human_trudge(ob_figure *figure, float phase)
+{
+    stride(figure, phase, 0.14f);
 }
