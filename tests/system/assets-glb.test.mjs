@@ -52,7 +52,7 @@ function assertPointsMatch(model, points) {
 test("every built-in model is valid, and is what its summary says", async () => {
   const { assets } = await server.ok("GET", "/v1/assets");
   const builtins = assets.filter((asset) => asset.format === "builtin");
-  assert.equal(builtins.length, 12);
+  assert.equal(builtins.length, 16);
 
   for (const asset of builtins) {
     const { bytes, json, floats, triangles } = await fetchModel(asset.name);

@@ -59,7 +59,7 @@ static ob_foot_pose swinging_foot(float phase, float clearance)
     return (ob_foot_pose){
         .ankle = {hermite(from.ankle.x, leaving.x, to.ankle.x, arriving.x, t) + 0.012f * arc,
                   hermite(from.ankle.y, leaving.y, to.ankle.y, arriving.y, t) + 0.11f * lift +
-                      clearance * 4 * t * (1 - t),
+                      clearance * arc,
                   hermite(from.ankle.z, leaving.z, to.ankle.z, arriving.z, t)},
         .pitch = hermite(from.pitch, (from.pitch - before.pitch) * rate, to.pitch, 0, t) - 12 * arc,
         .splay = SPLAY,
@@ -121,5 +121,5 @@ void ob_human_walk(ob_figure *figure, float phase)
 
 void ob_human_trudge(ob_figure *figure, float phase)
 {
-    stride(figure, phase, 0.14f);
+    stride(figure, phase, 0.17f);
 }
