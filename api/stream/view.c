@@ -1,6 +1,7 @@
 #include "stream/view.h"
 
 #include "base/text.h"
+#include "document/mesh.h"
 #include "document/state.h"
 
 #include <string.h>

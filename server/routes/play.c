@@ -1,6 +1,7 @@
 // Driving a running scene, and looking at it.
 #include "routes/table.h"
 
+#include "document/mesh.h"
 #include "document/state.h"
 #include "formats/export/collada/writer.h"
 #include "formats/export/glb/writer.h"

@@ -1,6 +1,6 @@
 #include "support/contact.h"
 
-#include "document/state.h"
+#include "document/mesh.h"
 
 #include <stdio.h>
 #include <string.h>
