@@ -5,7 +5,6 @@ ob_fold ob_fold_limb(float upper, float lower, float distance)
 {
     double a = upper;
 
-    //
     // Bones that differ only by rounding would swing through a right angle as the end meets the
     // root.
     double b = fabsf(upper - lower) > 1e-5f * upper ? lower : upper;

@@ -17,7 +17,7 @@ ob_solid ob_solid_from(const ob_collider *collider, const ob_transform *pose)
         solid.bounds = ob_bounds_grown((ob_bounds){OB_ZERO, OB_ZERO}, INFINITY);
         return solid;
     case OB_SHAPE_SPHERE:
-        solid.rounding = collider->radius * ob_max(scale.x, ob_max(scale.y, scale.z));
+        solid.rounding = collider->radius * ob_vec3_largest(scale);
         break;
     case OB_SHAPE_CAPSULE:
         solid.rounding = collider->radius * ob_max(scale.x, scale.z);

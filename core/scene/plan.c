@@ -199,9 +199,8 @@ static bool check_scales(ob_plan *plan, ob_error *error)
 {
     for (uint32_t i = 0; i < plan->definition_count; i++) {
         ob_definition *definition = &plan->definitions[plan->order[i]];
-        ob_vec3 sizes = ob_vec3_abs(definition->pose.scale);
 
-        definition->size = ob_max(sizes.x, ob_max(sizes.y, sizes.z));
+        definition->size = ob_vec3_largest(definition->pose.scale);
         if (definition->parent.name != NULL) {
             definition->size *= plan->definitions[definition->parent.definition].size;
         }

@@ -165,8 +165,7 @@ ob_transform ob_entity_space(const ob_entity *entity)
 
     // A joint's own scale is mostly its file's unit, which would shrink a prop a hundredfold.
     ob_transform space = ob_entity_joint(parent, entity->definition->parent_joint);
-    ob_vec3 sizes = ob_vec3_abs(parent->world.scale);
-    float size = ob_max(sizes.x, ob_max(sizes.y, sizes.z));
+    float size = ob_vec3_largest(parent->world.scale);
 
     space.scale = (ob_vec3){copysignf(size, space.scale.x), size, size};
     return space;

@@ -167,7 +167,7 @@ TEST(the_hashes_are_pinned_and_watching_changes_nothing)
             }
         }
         assert_int_equal(ob_scene_hash(scene), 0x42c6f2950c3c987e);
-        assert_int_equal(hash_points(scene), 0x725aa5840e44eb02);
+        assert_int_equal(hash_points(scene), 0xa65ebb19c15916f1);
         ob_scene_destroy(scene);
     }
 }
@@ -224,8 +224,8 @@ TEST(figures_are_pinned_and_replay_whoever_watches)
                 saved = remember(scene, &journal);
             }
         }
-        assert_int_equal(ob_scene_hash(scene), 0xc02780f10dcc47a1);
-        assert_int_equal(hash_points(scene), 0xbe5893a9d3bf3897);
+        assert_int_equal(ob_scene_hash(scene), 0xc4bdda1ef36dc2ad);
+        assert_int_equal(hash_points(scene), 0xa8dff900820fa34);
         check_replay(&saved, &journal, scene);
         ob_scene_destroy(scene);
         ob_journal_free(&journal);

@@ -1,5 +1,7 @@
 #include "model/humanoid/figure.h"
 
+#include "math/ik.h"
+
 #include <assert.h>
 
 #define REST_RAISE 45 // of the upper arm
@@ -111,16 +113,14 @@ void ob_figure_leg(ob_figure *figure, ob_side side, const ob_foot_pose *foot)
     ob_vec3 reach = ob_sub(foot->ankle, hip);
     ob_quat splay = ob_degrees_about(OB_AXIS_Y, foot->splay);
 
-    float upper = ob_length(bone_of(OB_HUMAN_THIGH));
-    float lower = ob_length(bone_of(OB_HUMAN_CALF));
     float distance = ob_length(reach);
-    float along = (distance * distance + upper * upper - lower * lower) / (2 * distance);
-    assert(along < upper);
+    ob_fold fold = ob_fold_limb(ob_length(bone_of(OB_HUMAN_THIGH)),
+                                ob_length(bone_of(OB_HUMAN_CALF)), distance);
+    assert(fold.aside > 0);
 
     ob_vec3 line = ob_scale(reach, 1 / distance);
     ob_vec3 hinge = ob_normalize(ob_cross(ob_rotate(splay, OB_AXIS_Z), line), OB_AXIS_X);
-    ob_vec3 knee = ob_add_scaled(ob_scale(line, along), ob_cross(line, hinge),
-                                 sqrtf(upper * upper - along * along));
+    ob_vec3 knee = ob_add_scaled(ob_scale(line, fold.along), ob_cross(line, hinge), fold.aside);
     ob_quat thigh = aim_bone(OB_HUMAN_THIGH, knee, hinge);
     ob_quat calf = aim_bone(OB_HUMAN_CALF, ob_sub(reach, knee), hinge);
     ob_quat sole = ob_quat_mul(splay, ob_degrees_about(OB_AXIS_X, foot->pitch));
